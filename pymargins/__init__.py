@@ -1,0 +1,24 @@
+"""Margin losses on floats, exact fractions and SymPy symbols.
+
+>>> from fractions import Fraction
+>>> from pymargins import binary
+>>> from pymargins.losses import hinge
+>>> binary.conditional_risk(Fraction(4, 5), Fraction(-1, 2), hinge)
+13/10
+"""
+
+from importlib import import_module as _import_module
+from types import ModuleType as _ModuleType
+
+from pymargins import binary, losses, multiclass, pairwise
+from pymargins.losses import MarginLoss
+
+__version__ = "0.1.0"
+__all__ = ["MarginLoss", "binary", "losses", "multiclass", "pairwise"]
+
+
+def __getattr__(name: str) -> _ModuleType:
+    # These load SymPy or Matplotlib, so they wait until someone asks for them.
+    if name in ("plot", "theorems"):
+        return _import_module(f"pymargins.{name}")
+    raise AttributeError(f"module 'pymargins' has no attribute {name!r}")

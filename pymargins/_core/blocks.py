@@ -1,0 +1,96 @@
+"""Run a formula over a batch, a block of rows at a time, so that temporaries stay small."""
+
+from collections.abc import Callable, Iterator, Sequence
+from itertools import combinations
+from math import prod
+from typing import Any
+
+import numpy as np
+
+from pymargins._core import limits
+from pymargins._core.arguments import Argument
+from pymargins._core.numbers import Array
+
+#: Numbers in a block. A few float64 temporaries of this size fit a processor's second-level cache.
+BLOCK = 2**15
+
+
+def evaluate(
+    formula: Callable[..., Array | tuple[Array, ...]],
+    *arguments: Argument,
+    exact: bool = False,
+    terms: int = 1,
+    width: int = 1,
+) -> Any:
+    """The formula's result, or tuple of results, for every case of the broadcast batch.
+
+    `formula` takes one array for each argument, with a case in each row, and returns a row for each case.
+    `exact` forces SymPy arithmetic. `terms` is the work in one case and `width` the size of its largest
+    temporary, where these exceed the size of its arguments.
+    """
+    batch = _batch_shape(arguments)
+    width = max(width, *(prod(a.values.shape[len(a.batch) :]) for a in arguments if not a.shared))
+    exact = exact or any(a.exact for a in arguments)
+    if exact:
+        largest = max(arguments, key=lambda a: a.values.size)
+        limits.check_exact(largest.name, max(prod(batch) * max(terms, width), largest.values.size))
+    chosen = [a.precision for a in arguments if a.precision is not None]
+    single = bool(chosen) and all(precision == np.float32 for precision in chosen)
+
+    outputs: list[Array] = []
+    # Overflow gives an infinite loss, which is allowed. NaN is refused where it can arise.
+    with np.errstate(all="ignore"):
+        readers = [_reader(a, batch, exact) for a in arguments]
+        for block in _blocks(batch, max(1, BLOCK // width)):
+            result = formula(*(read(block) for read in readers))
+            parts = result if isinstance(result, tuple) else (result,)
+            outputs = outputs or [
+                np.empty(batch + part.shape[1:], np.float32 if single and part.dtype == float else part.dtype)
+                for part in parts
+            ]
+            for output, part in zip(outputs, parts, strict=True):
+                output[block] = part.reshape(output[block].shape)
+    results = tuple(plain(output) for output in outputs)
+    return results if isinstance(result, tuple) else results[0]
+
+
+def plain(values: Array) -> Any:
+    """A Python scalar for a single value, and an array otherwise."""
+    return values.item() if values.ndim == 0 else values
+
+
+def _reader(arg: Argument, batch: tuple[int, ...], exact: bool) -> Callable[[tuple[Any, ...]], Array]:
+    if arg.shared:
+        whole = arg.convert(arg.values, exact)
+        return lambda block: whole
+    case = arg.values.shape[len(arg.batch) :]
+    spread = np.broadcast_to(arg.values, batch + case)
+    return lambda block: arg.convert(spread[block].reshape(-1, *case), exact)
+
+
+def _blocks(batch: tuple[int, ...], rows: int) -> Iterator[tuple[Any, ...]]:
+    """Indices that cut the batch into views of at most `rows` cases."""
+    if prod(batch) <= rows:
+        yield (...,)
+        return
+    axis = next(i for i in range(len(batch)) if prod(batch[i + 1 :]) <= rows)
+    step = rows // prod(batch[axis + 1 :])
+    for leading in np.ndindex(batch[:axis]):
+        for start in range(0, batch[axis], step):
+            yield (*leading, slice(start, start + step))
+
+
+def _batch_shape(arguments: Sequence[Argument]) -> tuple[int, ...]:
+    for a, b in combinations([a for a in arguments if a.index is not None], 2):
+        if len(a.index) == len(b.index) and not a.index.equals(b.index) and a.index.isin(b.index).all():
+            raise ValueError(
+                f"{a.name} and {b.name} have the same row names in different orders. Match them by name "
+                "with .reindex(), or by position with .reset_index(drop=True)."
+            )
+    try:
+        return np.broadcast_shapes(*(a.batch for a in arguments))
+    except ValueError:
+        shapes = " and ".join(f"{a.name} has shape {a.values.shape}" for a in arguments if a.batch)
+        raise ValueError(
+            f"The batches do not broadcast: {shapes}. Give them the same number of cases."
+        ) from None

@@ -1,0 +1,206 @@
+"""Take the names off labelled input, line it up, and put the names back on results."""
+
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import repeat
+from reprlib import repr as brief
+from typing import Any
+
+import numpy as np
+
+from pymargins._core import arguments, limits, numbers
+from pymargins._core.arguments import Argument, Check, argument, is_pandas, real_array
+from pymargins._core.blocks import plain
+from pymargins._core.numbers import Array
+
+
+@dataclass(frozen=True)
+class Labels:
+    """The labels along a class axis: names if the caller gave some, and otherwise 0..K-1."""
+
+    names: Sequence[Hashable]
+    named: bool
+    #: The argument that they come from.
+    source: str
+
+    def __len__(self) -> int:
+        return len(self.names)
+
+    @cached_property
+    def _position(self) -> dict[Hashable, int]:
+        return {name: i for i, name in enumerate(self.names)}
+
+    def position(self, label: Hashable, where: str) -> int:
+        if label not in self._position:
+            raise ValueError(
+                f"{where} holds the label {label!r}, but the labels of {self.source} are "
+                f"{brief(list(self.names))}. Use one of those."
+            )
+        return self._position[label]
+
+    def order_in(self, other: "Labels") -> list[int] | slice:
+        """The index that puts an axis labelled by `other` in this order."""
+        if list(self.names) == list(other.names):
+            return slice(None)
+        if self.named != other.named:
+            with_names, without = (self, other) if self.named else (other, self)
+            raise ValueError(
+                f"{with_names.source} names its labels {brief(list(with_names.names))}, but {without.source} "
+                "has no names, so they cannot be matched. Give names to both or to neither."
+            )
+        if not self.named:
+            raise ValueError(
+                f"{other.source} has {len(other)} entries along its last axis and {self.source} has "
+                f"{len(self)}. Give both one entry for each label."
+            )
+        if set(self.names) != set(other.names):
+            only = [
+                f"only {a.source} has {brief(extra)}"
+                for a, b in ((self, other), (other, self))
+                if (extra := [name for name in a.names if name not in b._position])
+            ]
+            raise ValueError(f"The labels differ: {' and '.join(only)}. Give both the same keys.")
+        return [other._position[name] for name in self.names]
+
+    def align(self, name: str, value: Any, check: Check) -> Argument:
+        """Another vector argument, with its entries in the order of these labels."""
+        other, arg = vector(name, value, check, least=1)
+        return replace(arg, values=arg.values[..., self.order_in(other)])
+
+    def true_labels(self, y: Any) -> Argument:
+        """`y` as positions along the class axis."""
+        index = y.index if is_pandas(y) else None
+        positions = self._positions_of(y) if self.named else y
+        try:
+            labels = argument("y", positions, self._in_range, precision=None, index=index, positions=True)
+        except TypeError as error:
+            raise TypeError(f"{error} To use names as labels, give s as a mapping or a DataFrame.") from None
+        if arguments.holds_booleans(labels.values):
+            raise ValueError(f"y holds booleans, but labels are 0..{len(self) - 1}. Pass integers.")
+        if labels.exact:
+            arguments.orderable(arguments.finite)(labels, numbers.each(numbers.exact, labels.values))
+        return labels
+
+    def _positions_of(self, y: Any) -> Array:
+        if isinstance(y, tuple) and isinstance(y[0] if y else None, Hashable) and y in self._position:
+            return np.asarray(self._position[y])
+        given = y if isinstance(y, np.ndarray) else np.asarray(y, dtype=object)
+        try:
+            found = np.fromiter(map(self._position.get, given.flat, repeat(-1)), np.int32, given.size)
+        except TypeError:
+            raise TypeError(f"y is {brief(y)}, but it takes one label or an array of labels.") from None
+        if given.size and found.min() < 0:
+            self.position(given.item(int(found.argmin())), "y")
+        return found.reshape(given.shape)
+
+    def _in_range(self, arg: Argument, block: Array) -> None:
+        k = len(self)
+        bad = ~((block >= 0) & (block < k) & (block == np.floor(block)))
+        hint = ". Labels start at 0: if yours are 1..K, pass y - 1" if (block == k).any() else ""
+        arg.refuse(block, bad, f"with K = {k} scores a label is a whole number from 0 to {k - 1}{hint}")
+
+    def weights(self, weights: Any) -> tuple[Argument, ...]:
+        """The (K, K) table of weights as a shared argument, or nothing if there are none."""
+        if weights is None:
+            return ()
+        k = len(self)
+        limits.check_pairs(self.source, k)
+        if isinstance(weights, Mapping):
+            given = stacked("weights", weights.values())
+            if given.values.ndim != 1:
+                raise ValueError(f"weights is {brief(weights)}, but each pair takes a single number.")
+            table = np.ones((k, k), dtype=given.values.dtype)
+            for (y, j), weight in zip(pairs("weights", weights), given.values, strict=True):
+                table[self.position(y, "weights"), self.position(j, "weights")] = weight
+        else:
+            table = self.square("weights", weights)
+        return (argument("weights", table, _weights, axes=2, shared=True, precision=None),)
+
+    def square(self, name: str, value: Any) -> Array:
+        """A (K, K) array, or a DataFrame with its rows and columns in the order of these labels."""
+        table = real_array(name, value)
+        if table.shape != (len(self), len(self)):
+            raise ValueError(
+                f"{name} has shape {table.shape}, but with K = {len(self)} labels it must have shape "
+                f"({len(self)}, {len(self)}), or be a mapping from pairs of labels to numbers."
+            )
+        if is_pandas(value):
+            rows, columns = (self.order_in(named(name, axis)) for axis in (value.index, value.columns))
+            return table[rows][:, columns]
+        return table
+
+    def at(self, positions: Any) -> Any:
+        """The label, or array of labels, at the given positions."""
+        if not self.named:
+            return positions
+        return np.fromiter(self.names, object, len(self))[positions]
+
+    def where(self, mask: Array) -> tuple[Hashable, ...]:
+        return tuple(self.names[i] for i in np.flatnonzero(mask).tolist())
+
+    def restore(self, values: Array) -> Any:
+        """A result with one entry for each label, under their names if they have some."""
+        return keyed(self.names, values) if self.named else values
+
+
+def _weights(arg: Argument, table: Array) -> None:
+    for row in table:  # A row at a time: a mask of the whole table can be large.
+        arguments.nonnegative(arg, row)
+
+
+def keyed(keys: Iterable[Hashable], values: Array) -> dict[Any, Any]:
+    """A dict with one key for each position along the last axis."""
+    return {key: plain(values[..., i]) for i, key in enumerate(keys)}
+
+
+def named(source: str, names: Iterable[Hashable]) -> Labels:
+    labels = Labels(list(names), True, source)
+    if len(labels._position) < len(labels):
+        twice = next(name for i, name in enumerate(labels.names) if labels._position[name] != i)
+        raise ValueError(f"{source} has the label {twice!r} more than once. Give each label its own name.")
+    return labels
+
+
+def pairs(name: str, mapping: Mapping[Any, Any]) -> list[tuple[Hashable, Hashable]]:
+    for key in mapping:
+        if not (isinstance(key, tuple) and len(key) == 2):
+            raise ValueError(
+                f"{name} has the key {key!r}, but its keys are pairs of labels, such as ('A', 'B')."
+            )
+    return list(mapping)
+
+
+def stacked(name: str, items: Iterable[Any], check: Check = arguments.finite) -> Argument:
+    """The values of a mapping, side by side along a new last axis."""
+    parts = [argument(name, item, check) for item in items]
+    try:
+        columns = np.broadcast_arrays(*(part.values for part in parts))
+    except ValueError:
+        shapes = brief([part.values.shape for part in parts])
+        raise ValueError(f"The values of {name} have shapes {shapes}. Give them one shape.") from None
+    chosen = [part.precision for part in parts if part.precision is not None]
+    values = np.stack(columns, axis=-1) if columns else np.empty(0)
+    return Argument(name, values, check, 1, np.result_type(*chosen) if chosen else None)
+
+
+def vector(name: str, value: Any, check: Check, *, least: int = 2) -> tuple[Labels, Argument]:
+    """An argument with a class axis, and its labels."""
+    if isinstance(value, Mapping):
+        labels, arg = named(name, value), stacked(name, value.values(), check)
+    else:
+        arg = argument(name, value, check, axes=1)
+        if arg.values.ndim == 0:
+            raise ValueError(
+                f"{name} is the single number {arg.values}, but it needs one entry for each label."
+            )
+        if is_pandas(value):
+            labels = named(name, value.axes[-1])
+        else:
+            labels = Labels(range(arg.values.shape[-1]), False, name)
+    if len(labels) < least:
+        raise ValueError(
+            f"{name} has shape {arg.values.shape}, so K = {len(labels)}, but it needs at least {least} "
+            "along its last axis. Give one entry for each label. For a single score, use pymargins.binary."
+        )
+    return labels, arg

@@ -1,0 +1,91 @@
+"""Read pairwise probabilities, given as a table or by pairs, into one checked (..., K, K) argument."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+
+from pymargins._core import arguments, limits, numbers
+from pymargins._core.arguments import Argument, argument, is_pandas, show
+from pymargins._core.labels import Labels, named, pairs, stacked
+from pymargins._core.numbers import Array
+
+
+class Preferences:
+    """The labels of `q`, and `q` itself as an argument whose blocks `flow` can read."""
+
+    def __init__(self, q: Any, *, ordered: bool = False) -> None:
+        if isinstance(q, Mapping):
+            self.labels, table, self._given = _from_pairs(q)
+        else:
+            self.labels, table = _from_table(q)
+            self._given = ~np.eye(len(self.labels), dtype=bool)
+        self.argument = replace(table, check=arguments.orderable(self._check) if ordered else self._check)
+        #: What rounding alone can add to one q_ab - q_ba.
+        self.rounding = 4 * float(np.finfo(table.precision or np.float64).eps)
+
+    def flow(self, block: Array) -> Array:
+        """q_ab - q_ba, with complements filled in and 0 on the diagonal."""
+        q = np.where(self._given, block, 1 - block.mT)
+        return q - q.mT
+
+    def _check(self, arg: Argument, block: Array) -> None:
+        outside = numbers.undefined(block)
+        if not outside.any():
+            outside = numbers.negative(block) | numbers.negative(1 - block)
+        for row, a, b in np.argwhere(outside & self._given)[:1]:
+            raise ValueError(
+                f"{self._entry(a, b)} is {show(block[row, a, b])}, but it must be a probability in [0, 1]."
+            )
+        sums = block + block.mT
+        unbalanced = arguments.differs_from_one(sums, arg.slack) & self._given & self._given.T
+        for row, a, b in np.argwhere(unbalanced)[:1]:
+            raise ValueError(
+                f"{self._entry(a, b)} + {self._entry(b, a)} is {show(sums[row, a, b])}, but the two must sum "
+                "to 1. Divide both by their sum, or give only one of them in a mapping."
+            )
+
+    def _entry(self, a: int, b: int) -> str:
+        return f"q[{self.labels.names[a]!r}, {self.labels.names[b]!r}]"
+
+
+def _from_pairs(q: Mapping[Any, Any]) -> tuple[Labels, Argument, Array]:
+    keys = pairs("q", q)
+    labels = named("q", dict.fromkeys(label for pair in keys for label in pair))
+    k = len(labels)
+    if k < 2:
+        raise ValueError(f"q compares K = {k} labels, but it needs at least 2, as in {{('A', 'B'): 0.8}}.")
+    for a, b in combinations(labels.names, 2):
+        if (a, b) not in q and (b, a) not in q:
+            raise ValueError(f"q has no entry for the pair {(a, b)!r}. Give every pair, in either order.")
+    keys = [(a, b) for a, b in keys if a != b]
+    entries = stacked("q", (q[key] for key in keys))
+    limits.check_pairs("q", k)
+    rows, columns = np.array([[labels.position(label, "q") for label in key] for key in keys]).T
+    table = np.zeros((*entries.batch, k, k), dtype=entries.values.dtype)
+    table[..., rows, columns] = entries.values
+    given = np.zeros((k, k), dtype=bool)
+    given[rows, columns] = True
+    return labels, replace(entries, values=table, axes=2), given
+
+
+def _from_table(q: Any) -> tuple[Labels, Argument]:
+    try:
+        table = np.asanyarray(q)
+    except ValueError:
+        raise ValueError("q is ragged. Give it K rows of K probabilities.") from None
+    k = table.shape[-1] if table.ndim else 0
+    if table.shape[-2:] != (k, k) or k < 2:
+        raise ValueError(
+            f"q has shape {table.shape}, but it must have shape (..., K, K) with K ≥ 2, "
+            "or be a mapping such as {('A', 'B'): 0.8}."
+        )
+    limits.check_pairs("q", k)
+    labels = named("q", q.columns) if is_pandas(q) else Labels(range(k), False, "q")
+    if is_pandas(q):
+        table = table[labels.order_in(named("the index of q", q.index))]
+    table = table.copy() if table.dtype.kind in "biuf" else table.astype(object)
+    table[..., range(k), range(k)] = 0  # The diagonal is ignored, whatever it holds.
+    return labels, argument("q", table, arguments.finite, axes=2)

@@ -1,0 +1,88 @@
+"""A loss as a SymPy expression: reading one, differentiating it, and running it on floats."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import sympy as sp
+
+from pymargins._core import callables, numbers
+from pymargins._core.numbers import Array
+
+U = sp.Symbol("u", real=True)
+
+#: Margins at which two descriptions of one loss are compared.
+PROBES = [sp.Rational(n, 4) for n in (-13, -8, -4, -2, -1, 0, 1, 2, 3, 4, 8, 13)]
+
+
+def in_margin(expr: Any) -> Any:
+    """An expression in at most one symbol, or a SymPy function, as an exact expression in `U`."""
+    if numbers.is_sympy(expr) and callable(expr):
+        try:
+            return numbers.exact(expr(U))
+        except TypeError:
+            raise TypeError(f"The SymPy function {expr} must take one argument, the margin.") from None
+    if isinstance(expr, int):
+        expr = sp.Integer(expr)
+    if not isinstance(expr, sp.Expr):
+        raise TypeError(f"expr is {expr!r}, but it must be a SymPy expression, such as sympy.Max(0, 1 - u).")
+    if len(expr.free_symbols) > 1:
+        raise ValueError(
+            f"expr has the symbols {sorted(map(str, expr.free_symbols))}, but a margin loss has only one. "
+            "Substitute numbers for its parameters."
+        )
+    return numbers.exact(expr.subs(dict.fromkeys(expr.free_symbols, U)))
+
+
+def trace(func: Callable[[Any], Any]) -> Any:
+    """The expression that `func` builds from a symbol, or None if it builds none."""
+    expr = callables.exactly(func, U)
+    # A test such as `u == 0` is silently false for a symbol, so compare with the function's own values.
+    if expr is not None and all(callables.exactly(func, x) == expr.subs(U, x) for x in PROBES):
+        return expr
+    return None
+
+
+def right_derivative(expr: Any) -> Any:
+    """The derivative, with each kink or jump taking the slope of the piece on its right."""
+    for kinked in (sp.Max, sp.Min, sp.Abs, sp.Heaviside, sp.sign):
+        expr = expr.replace(kinked, lambda *args, kinked=kinked: kinked(*args).rewrite(sp.Piecewise))
+    slope = sp.piecewise_fold(expr).diff(U)
+    return slope.xreplace({test: _just_right(test) for test in slope.atoms(sp.Rel)})
+
+
+def _just_right(test: Any) -> Any:
+    """The truth of a comparison a little to the right of `U`, from the first derivative that is not 0."""
+    if isinstance(test, (sp.Eq, sp.Ne)):
+        return sp.sympify(isinstance(test, sp.Ne))
+    gap = test.gts - test.lts
+    holds = gap.diff(U, 3) >= 0
+    for order in (2, 1, 0):
+        term = gap.diff(U, order)
+        holds = (term > 0) | ((term >= 0) & holds) if holds is not sp.true else term >= 0
+    return holds
+
+
+@dataclass(frozen=True)
+class Numeric:
+    """An expression as a function of floats. Unlike a lambdified function, it can be compared."""
+
+    expr: Any
+
+    @cached_property
+    def _compiled(self) -> Any:
+        return sp.lambdify(U, self.expr, ["scipy", "numpy"])
+
+    def __call__(self, u: Array) -> Array:
+        values = np.array(np.broadcast_to(self._compiled(u), np.shape(u)))
+        if values.dtype.kind == "f" and not self.expr.has(sp.oo):
+            # An inner step can overflow where the value does not: ln(1 + e^-u) at u = -1000.
+            lost = ~np.isfinite(values) & np.isfinite(u)
+            values[lost] = [self._precisely(x) for x in np.asarray(u)[lost]]
+        return values
+
+    def _precisely(self, u: float) -> float:
+        value = self.expr.subs(U, sp.Float(u, 30))
+        return np.inf if value is sp.zoo else float(value) if value.is_extended_real else np.nan

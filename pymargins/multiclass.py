@@ -1,0 +1,271 @@
+r"""Many classes: margins, the decoder, the all-pairs loss and its risk.
+
+The last axis of `s` and `p` runs over the K labels, which are 0..K-1. Both may instead be mappings, pandas
+Series, or DataFrames with a column for each label. They are then matched by name, and so are results.
+
+`weights` is a (K, K) array with ``weights[y, j]`` in the order of `s`, or a mapping ``{(y, j): w}`` in which
+a missing pair weighs 1. The diagonal is never used.
+"""
+
+from collections.abc import Hashable
+from itertools import combinations, product
+from math import prod
+from typing import Any
+
+import numpy as np
+
+from pymargins._core import arguments as _check
+from pymargins._core import limits
+from pymargins._core.arguments import Argument, argument
+from pymargins._core.blocks import evaluate
+from pymargins._core.labels import Labels, keyed, vector
+from pymargins._core.numbers import Array, if_nonnegative, maximal, times, total, undefined
+from pymargins.losses._loss import MarginLoss, Phi, as_loss
+
+__all__ = [
+    "conditional_risk",
+    "decode",
+    "differences",
+    "hinge_pair_minimizers",
+    "loss",
+    "loss_and_gradient",
+    "margins",
+    "pair_contributions",
+    "pair_risk",
+    "winners",
+]
+
+
+def _observed(y: Any, s: Any) -> tuple[Labels, Argument, Argument]:
+    labels, s = vector("s", s, _check.score)
+    y = labels.true_labels(y)
+    _check.one_label_per_case(y, s)
+    return labels, y, s
+
+
+def _uncertain(p: Any, s: Any) -> tuple[Labels, Argument, Argument]:
+    labels, s = vector("s", s, _check.score)
+    limits.check_pairs("s", len(labels))
+    return labels, labels.align("p", p, _check.distribution), s
+
+
+def _is_rival(y: Array, k: int) -> Array:
+    return np.arange(k) != y[:, None]
+
+
+def _rivals(y: Array, rows: Array) -> Array:
+    """Each row without the entry of its true label."""
+    n, k = rows.shape
+    return rows[_is_rival(y, k)].reshape(n, k - 1)
+
+
+def _margins(y: Array, s: Array) -> Array:
+    return np.take_along_axis(s, y[:, None], axis=1) - _rivals(y, s)
+
+
+def _weighted(y: Array, terms: Array, weights: Array | None) -> Array:
+    return terms if weights is None else times(_rivals(y, weights[y]), terms)
+
+
+def _loss(phi: MarginLoss, y: Array, s: Array, weights: Array | None = None) -> Array:
+    return total(_weighted(y, phi._values(_margins(y, s)), weights))
+
+
+def margins(y: Any, s: Any) -> Any:
+    r"""The K-1 margins :math:`s_y - s_j` of the true label over its rivals, in label order.
+
+    With names the result is ``{j: margin}``. If `y` differs from row to row, so do the rivals, and named
+    scores give a list with one such dict for each row.
+
+    Examples
+    --------
+    >>> margins("B", {"A": 1, "B": 3, "C": -1})
+    {'A': 2.0, 'C': 4.0}
+    """
+    labels, y, s = _observed(y, s)
+    values = evaluate(_margins, y, s)
+    if not labels.named:
+        return values
+    result = np.empty(y.batch, dtype=object)
+    for case in np.ndindex(y.batch):
+        result[case] = keyed(labels.where(np.arange(len(labels)) != y.values[case]), values[case])
+    return result.tolist()
+
+
+def differences(s: Any) -> Any:
+    r"""The (K, K) table of :math:`s_a - s_b`; with names, ``{(a, b): difference}``.
+
+    Examples
+    --------
+    >>> differences([1, 0, -1])
+    array([[ 0.,  1.,  2.],
+           [-1.,  0.,  1.],
+           [-2., -1.,  0.]])
+    """
+    labels, s = vector("s", s, _check.score)
+    k = len(labels)
+    limits.check_pairs("s", k, tables=prod(s.batch), as_dict=labels.named)
+    table = evaluate(lambda s: s[:, :, None] - s[:, None, :], s, width=k * k)
+    return keyed(product(labels.names, repeat=2), table.reshape(*s.batch, k * k)) if labels.named else table
+
+
+def decode(s: Any) -> Any:
+    """The predicted label: the first one with the largest score.
+
+    Examples
+    --------
+    >>> decode({"A": 0.7, "B": 1.5, "C": -0.2})
+    'B'
+    >>> decode([[0, 2, 2], [3, 1, 2]])
+    array([1, 0])
+    """
+    labels, s = vector("s", s, _check.orderable(_check.score))
+    return labels.at(evaluate(lambda s: maximal(s, "s").argmax(axis=1), s))
+
+
+def winners(s: Any) -> tuple[Hashable, ...]:
+    """Every label that has the largest score, for one score vector.
+
+    Examples
+    --------
+    >>> winners({"A": 2, "B": 0, "C": 2})
+    ('A', 'C')
+    """
+    labels, s = vector("s", s, _check.orderable(_check.score))
+    if s.batch:
+        raise ValueError(f"s has shape {s.values.shape}, but winners takes one score vector. Use decode.")
+    return labels.where(evaluate(lambda s: maximal(s, "s"), s))
+
+
+def loss(y: Any, s: Any, phi: Phi, weights: Any = None) -> Any:
+    r"""The all-pairs loss :math:`\ell(y, s) = \sum_{j \ne y} w_{yj}\,\phi(s_y - s_j)`.
+
+    `y` is one label, or one for each row of `s`. Nothing is averaged or divided by K.
+
+    Examples
+    --------
+    >>> from pymargins.losses import hinge
+    >>> loss([0, 2], [[0, 0, 0], [0, 0.5, 1]], hinge)
+    array([2. , 0.5])
+    """
+    phi = as_loss(phi)
+    labels, y, s = _observed(y, s)
+    return evaluate(lambda *block: _loss(phi, *block), y, s, *labels.weights(weights), exact=phi._symbolic)
+
+
+def loss_and_gradient(y: Any, s: Any, phi: Phi, weights: Any = None) -> tuple[Any, Any]:
+    r"""The all-pairs loss, and its gradient in `s`.
+
+    A rival :math:`j` gets :math:`-w_{yj}\,\phi'(s_y - s_j)`, and the true label minus the sum of these.
+    At a kink, :math:`\phi'` is the slope on the right.
+
+    Examples
+    --------
+    >>> from pymargins.losses import hinge
+    >>> loss_and_gradient("A", {"A": 1, "B": 0.5, "C": -2}, hinge)
+    (0.5, {'A': -1.0, 'B': 1.0, 'C': 0.0})
+    """
+    phi = as_loss(phi)
+    labels, y, s = _observed(y, s)
+
+    def both(y: Array, s: Array, weights: Array | None = None) -> tuple[Array, Array]:
+        value = _loss(phi, y, s, weights)
+        slopes = _weighted(y, phi._slopes(_margins(y, s)), weights)
+        own = total(slopes)
+        if undefined(own).any():
+            raise ValueError("phi has slopes of +inf and -inf in one row of s. Scale the scores down.")
+        gradient = np.repeat(own[:, None], len(labels), axis=1)
+        gradient[_is_rival(y, len(labels))] = 0 - slopes.ravel()
+        return value, gradient
+
+    value, gradient = evaluate(both, y, s, *labels.weights(weights), exact=phi._symbolic)
+    return value, labels.restore(gradient)
+
+
+def conditional_risk(p: Any, s: Any, phi: Phi, weights: Any = None) -> Any:
+    r"""The expected all-pairs loss, :math:`R_p(s) = \sum_y p_y\,\ell(y, s)`.
+
+    Examples
+    --------
+    >>> from fractions import Fraction
+    >>> from pymargins.losses import hinge
+    >>> conditional_risk([Fraction(1, 2), 0.3, 0.2], [1, 0, -1], hinge)
+    8/5
+    """
+    phi = as_loss(phi)
+    labels, p, s = _uncertain(p, s)
+    k = len(labels)
+
+    def risk(p: Array, s: Array, weights: Array | None = None) -> Array:
+        losses = [_loss(phi, np.full(len(s), y), s, weights) for y in range(k)]
+        return total(times(p, np.stack(losses, axis=1)))
+
+    return evaluate(risk, p, s, *labels.weights(weights), exact=phi._symbolic, terms=k * k)
+
+
+def _pair_risk(phi: MarginLoss, p_a: Array, p_b: Array, d: Array) -> Array:
+    return times(p_a, phi._values(d)) + times(p_b, phi._values(-d))
+
+
+def pair_contributions(p: Any, s: Any, phi: Phi, weights: Any = None) -> dict[tuple[Any, Any], Any]:
+    r"""What each pair of labels adds to the conditional risk, as ``{(a, b): contribution}``.
+
+    The contribution is :math:`p_a w_{ab}\,\phi(s_a - s_b) + p_b w_{ba}\,\phi(s_b - s_a)`, with `a` before `b`
+    in the order of `s`.
+
+    Examples
+    --------
+    >>> from pymargins.losses import hinge
+    >>> pair_contributions([0.5, 0.25, 0.25], [1, 0, -1], hinge)
+    {(0, 1): 0.5, (0, 2): 0.75, (1, 2): 0.5}
+    """
+    phi = as_loss(phi)
+    labels, p, s = _uncertain(p, s)
+    k = len(labels)
+    limits.check_pairs("s", k, tables=max(prod(p.batch), prod(s.batch)), as_dict=True)
+    a, b = np.triu_indices(k, 1)
+
+    def contributions(p: Array, s: Array, weights: Array | None = None) -> Array:
+        w_ab, w_ba = (1, 1) if weights is None else (weights[a, b], weights[b, a])
+        return _pair_risk(phi, p[:, a] * w_ab, p[:, b] * w_ba, s[:, a] - s[:, b])
+
+    values = evaluate(contributions, p, s, *labels.weights(weights), exact=phi._symbolic, width=k * k)
+    return keyed(combinations(labels.names, 2), values)
+
+
+def _masses(p_a: Any, p_b: Any) -> tuple[Argument, Argument]:
+    return argument("p_a", p_a, _check.nonnegative), argument("p_b", p_b, _check.nonnegative)
+
+
+def pair_risk(p_a: Any, p_b: Any, d: Any, phi: Phi) -> Any:
+    r"""One pair's risk at the score difference :math:`d = s_a - s_b`: :math:`p_a\,\phi(d) + p_b\,\phi(-d)`.
+
+    `p_a` and `p_b` may be any nonnegative numbers, so a weighted pair can pass :math:`p_a w_{ab}` and
+    :math:`p_b w_{ba}`.
+
+    Examples
+    --------
+    >>> from pymargins.losses import hinge
+    >>> pair_risk(0.5, 0.3, [-1, 0, 1], hinge)
+    array([1. , 0.8, 0.6])
+    """
+    phi, d = as_loss(phi), argument("d", d, _check.score)
+    return evaluate(lambda *block: _pair_risk(phi, *block), *_masses(p_a, p_b), d, exact=phi._symbolic)
+
+
+def hinge_pair_minimizers(p_a: Any, p_b: Any) -> tuple[Any, Any]:
+    r"""The interval ``(low, high)`` of all :math:`d` that minimise `pair_risk` for the hinge.
+
+    An end is infinite when a label has probability 0. The minimum is :math:`2\min(p_a, p_b)`.
+
+    Examples
+    --------
+    >>> hinge_pair_minimizers(0.5, 0.3), hinge_pair_minimizers(0.4, 0.4), hinge_pair_minimizers(0.5, 0)
+    ((1.0, 1.0), (-1.0, 1.0), (1.0, inf))
+    """
+
+    def lowest(p_a: Array, p_b: Array) -> Array:
+        return if_nonnegative(p_b - p_a, if_nonnegative(-p_a, -np.inf, -1.0), 1.0)
+
+    low, high = evaluate(lambda p_a, p_b: (lowest(p_a, p_b), -lowest(p_b, p_a)), *_masses(p_a, p_b))
+    return low, high
