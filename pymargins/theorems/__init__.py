@@ -1,0 +1,59 @@
+"""The book's theorems, checked by SymPy on the package's own functions.
+
+Each check feeds symbols to `pymargins.binary`, `pymargins.multiclass` or `pymargins.pairwise`, so a wrong
+function makes it fail. Within its scope a check is symbolic, not a sample of numbers. Outside it, for a larger
+K or a continuous X, only the book's proof speaks.
+
+>>> from pymargins import theorems
+>>> result = theorems.reflection_identity()
+>>> result.holds, result.scope
+(True, 'any φ, η and s with φ(s) and φ(-s) finite')
+"""
+
+from pymargins.theorems._binary import excess_risk, population_risk, reflection_identity, wrong_sign
+from pymargins.theorems._checker import Step, TheoremResult
+from pymargins.theorems._multiclass import (
+    additivity,
+    advantages_sum_to_zero,
+    decoder,
+    hinge_pair,
+    pair_decomposition,
+    shift_invariance,
+    two_classes,
+)
+
+__all__ = [
+    "Step",
+    "TheoremResult",
+    "additivity",
+    "advantages_sum_to_zero",
+    "decoder",
+    "excess_risk",
+    "hinge_pair",
+    "pair_decomposition",
+    "population_risk",
+    "reflection_identity",
+    "shift_invariance",
+    "two_classes",
+    "verify_all",
+    "wrong_sign",
+]
+
+_IN_BOOK_ORDER = (
+    excess_risk,
+    reflection_identity,
+    wrong_sign,
+    population_risk,
+    decoder,
+    shift_invariance,
+    additivity,
+    two_classes,
+    pair_decomposition,
+    hinge_pair,
+    advantages_sum_to_zero,
+)
+
+
+def verify_all() -> list[TheoremResult]:
+    """Check every theorem, in the order of the book."""
+    return [check() for check in _IN_BOOK_ORDER]
