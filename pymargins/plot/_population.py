@@ -1,0 +1,70 @@
+"""Figures for a whole population of x."""
+
+from typing import Any
+
+import matplotlib.pyplot as plt
+import numpy as np
+from matplotlib.figure import Figure
+
+from pymargins import binary
+from pymargins.losses._loss import Phi, as_loss
+from pymargins.plot import _style as style
+from pymargins.plot._style import INK, REGRET, floats, grid, note, number, panels, styled
+
+
+@styled
+def two_gaussians(threshold: Any, mean: Any = 1) -> Figure:
+    """Where the score ``x - threshold`` has regret, when X given Y = y is normal about ``y * mean``.
+
+    The labels are equally likely, and both variances are 1.
+    """
+    from scipy import special, stats
+
+    threshold, mean = float(threshold), float(mean)
+    if not 0 < mean < np.inf:
+        raise ValueError(f"mean is {mean}, but it must be a positive number: the centre of the class +1.")
+    figure, (top, bottom) = plt.subplots(2, figsize=(7, 4.8), sharex=True, height_ratios=(3, 2))
+    reach = max(mean + 3, abs(threshold) + 1)
+    x = grid(-reach, reach)
+    plus, minus = stats.norm.pdf(x, mean) / 2, stats.norm.pdf(x, -mean) / 2
+    eta = special.expit(2 * mean * x)
+    regret = binary.regret(eta, x - threshold)
+    for density, y, colour, dashes in ((plus, 1, style.PLUS, "-"), (minus, -1, style.MINUS, "--")):
+        top.plot(x, density, color=colour, ls=dashes)
+        note(top, f"$Y = {y:+}$", (y * (mean + 1.7), 0.13), color=colour)
+    top.fill_between(
+        x, 0, np.minimum(plus, minus), color=style.tint(style.MUTED, 0.2), lw=0, label="Bayes error"
+    )
+    top.fill_between(x, minus, plus, where=regret > 0, color=style.tint(REGRET, 0.6), lw=0, label="regret")
+    top.legend(loc="upper left")
+    top.set(ylabel="density × class share", ylim=(0, 0.26), yticks=[0, 0.1, 0.2])
+    note(top, f"threshold {number(threshold)}", (threshold, 0.24), (5, 0), ha="left")
+    bottom.plot(x, eta, color=INK, lw=1.6, label=r"$\eta(x)$")
+    bottom.fill_between(x, regret, color=style.tint(REGRET, 0.6), lw=0, label="regret at $x$")
+    bottom.legend(loc="upper left")
+    bottom.set(
+        xlabel="feature $x$", ylabel="probability", xlim=(-reach, reach), ylim=(0, 1.05), yticks=[0, 0.5, 1]
+    )
+    for ax in (top, bottom):
+        ax.axvline(threshold, color=INK, lw=1)
+    return figure
+
+
+@styled
+def sample_means(y: Any, s: Any, eta: Any, phi: Phi, risk: Any) -> Figure:
+    """Running means of the observed loss and of the conditional risk over a sample, against `risk`."""
+    figure, ax = panels()
+    phi = as_loss(phi)
+    for values, label, colour, dashes in (
+        (binary.loss(y, s, phi), r"mean of $\phi(y_i f(x_i))$", style.loss_colour(phi), "-"),
+        (binary.conditional_risk(eta, s, phi), r"mean of $C_{\eta(x_i)}(f(x_i))$", INK, "--"),
+    ):
+        n = np.arange(1, np.size(values) + 1)
+        start = 9 if n.size > 100 else 0  # The first few means would set the scale.
+        ax.plot(
+            n[start:], (floats(values).cumsum() / n)[start:], color=colour, ls=dashes, lw=1.5, label=label
+        )
+    ax.axhline(float(risk), color=style.RULE, lw=3, zorder=0, label=f"the integral, {number(risk)}")
+    ax.set(xscale="log", xlabel="sample size $n$", ylabel=f"{style.title(phi)} risk", xmargin=0)
+    ax.legend()
+    return figure

@@ -1,0 +1,71 @@
+from fractions import Fraction as F
+
+import matplotlib.pyplot as plt
+import numpy as np
+import pytest
+
+from pymargins import plot
+from pymargins.losses import hinge, logistic, squared, zero_one
+
+P, S = {"A": F(1, 2), "B": 0.3, "C": 0.2}, {"A": 1, "B": 0, "C": -1}
+CYCLE = {("A", "B"): F(4, 5), ("B", "C"): 0.7, ("C", "A"): 0.6}
+
+# Each figure, with text that it must have worked out.
+FIGURES = {
+    "overview": ((), "regret"),
+    "losses": ((hinge, logistic, squared, zero_one), "zero one"),
+    "risk_mixture": ((F(4, 5), hinge), "weight 0.2"),
+    "regret_plane": ((), "has regret here"),
+    "reflection": ((0.8, -3, lambda u: max(1 - u, 3 * (u - 1))), "costs 1.2"),
+    "gap_against_regret": (([(0.8, -0.5, hinge), (0.25, 1, logistic), (0.6, -1, squared)],), "gap 0.8"),
+    "two_gaussians": ((1,), "threshold 1"),
+    "sample_means": (([1, -1], [0.5, 2], [0.6, 0.9], hinge, 0.75), "0.75"),
+    "score_line": (("B", {"A": 0.7, "B": 1.5, "C": -0.2}, hinge), "margin 1.7"),
+    "decoder_regions": ((), "no loss"),
+    "pair_table": ((P, S, hinge), "total 1.6"),
+    "pair_risks": (([(0.5, 0.3), (0.4, 0.4), (0.5, 0)],), "= 0.4"),
+    "risk_contours": ((P,), "least total risk, 1.5"),
+    "preference_graphs": ((CYCLE, CYCLE | {("C", "A"): 0.4}), "A → B → C → A"),
+    "advantages": ((CYCLE,), "−0.2"),
+}
+
+
+@pytest.fixture(autouse=True)
+def close_figures():
+    yield
+    plt.close("all")
+
+
+@pytest.mark.parametrize("name", plot.__all__)
+def test_figure_is_labelled_and_leaves_settings_alone(name):
+    arguments, expected = FIGURES[name]
+    settings = dict(plt.rcParams)
+    figure = getattr(plot, name)(*arguments)
+    figure.canvas.draw()
+    assert any(expected in text.get_text() for text in figure.findobj(plt.Text))
+    assert all(ax.get_xlabel() or ax.get_ylabel() for ax in figure.axes if ax.axison)
+    assert dict(plt.rcParams) == settings
+
+
+def test_a_loss_keeps_its_colour_and_its_values():
+    alone, second = plot.losses(logistic).axes[0].lines[0], plot.losses(hinge, logistic).axes[0].lines[1]
+    assert alone.get_color() == second.get_color()
+    np.testing.assert_allclose(alone.get_ydata(), np.log1p(np.exp(-alone.get_xdata())))
+
+
+@pytest.mark.parametrize(
+    ("draw", "message"),
+    [
+        (lambda: plot.risk_mixture(1.5, hinge), "eta holds 1.5"),
+        (lambda: plot.score_line("D", S, hinge), "'D'"),
+        (lambda: plot.score_line(0, np.eye(3), hinge), "one vector"),
+        (lambda: plot.risk_contours([0.5, 0.5]), "exactly 3"),
+        (lambda: plot.advantages({("A", "B"): [0.1, 0.2]}), "batch"),
+        (lambda: plot.two_gaussians(0, mean=-1), "mean is -1"),
+        (plot.losses, "nothing to draw"),
+    ],
+)
+def test_bad_input_leaves_no_figure(draw, message):
+    with pytest.raises(ValueError, match=message):
+        draw()
+    assert plt.get_fignums() == []
