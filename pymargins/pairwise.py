@@ -29,7 +29,7 @@ class Aggregation:
 
     #: The rule's name.
     method: str
-    #: One score for each label: an array, or a dict if the labels have names.
+    #: One score for each label, in an array or, if the labels have names, a dict.
     scores: Any
     #: Every label with the top score. It is None for a batch of `q`.
     winners: tuple[Hashable, ...] | None

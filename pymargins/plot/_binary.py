@@ -102,7 +102,8 @@ def reflection(eta: Any, s: Any, phi: Phi) -> Figure:
         ax.plot(x, floats(curve), color=colour)
         for at, height, face in zip(both, floats(heights), (colour, "white"), strict=True):
             ax.plot(at, height, "o", ms=9, mfc=face, mec=colour, mew=2, zorder=3)
-            note(ax, number(height), (at, height), (0, 15), bbox={"fc": "white", "ec": "none", "pad": 1})
+            slope = np.interp(at + reach / 20, x, floats(curve)) - height
+            note(ax, number(height), (at, height), (16 if slope > 0 else -16, -10))
         ax.set(xlim=(-reach, reach), ylim=(0, None))
         style.zero_line(ax)
     style.arrow(

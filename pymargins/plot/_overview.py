@@ -21,7 +21,7 @@ def overview() -> Figure:
         s, binary.bayes_risk(eta), binary.zero_one_risk(eta, s), color=style.tint(REGRET, 0.25), lw=0
     )
     note(left, "what we minimise:\nthe surrogate risk", (0.3, 2.05), color=colour)
-    note(left, "what we care about:\nmistakes", (-2, 0.82), (4, 2), ha="left", va="bottom", size=9.5)
+    note(left, "what we\ncare about:\nmistakes", (-2, 0.82), (4, 2), ha="left", va="bottom", size=10)
     note(left, "regret", (-1, 0.5), color=REGRET)
     left.set(title="Part I: two classes", xlabel="score $s$", ylabel="risk", xlim=(-2, 2), ylim=(0, 2.4))
     draw_regions(right, zero_loss=True)

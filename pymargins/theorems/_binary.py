@@ -74,7 +74,9 @@ def reflection_identity() -> TheoremResult:
         yield Step(
             rf"$C_\eta(s) = {sp.latex(here)}$ is the mean loss over both labels.", equal(here, average)
         )
-        yield Step(rf"$C_\eta(s) - C_\eta(-s) = {sp.latex(product)}$.", equal(here - reflected, product))
+        yield Step(
+            r"$C_\eta(s) - C_\eta(-s) = (2\eta - 1)(\phi(s) - \phi(-s))$.", equal(here - reflected, product)
+        )
         yield Step(
             "`reflection_gap` returns this product.", equal(binary.reflection_gap(_ETA, _S, PHI), product)
         )

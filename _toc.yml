@@ -1,0 +1,31 @@
+format: jb-book
+root: book/index
+parts:
+  - caption: Before you start
+    chapters:
+      - file: book/setup
+  - caption: "Part I: Two classes"
+    numbered: 1
+    chapters:
+      - file: book/chapters/01-scores
+      - file: book/chapters/02-reflection
+      - file: book/chapters/03-population
+  - caption: "Part II: Many classes"
+    numbered: 1
+    chapters:
+      - file: book/chapters/04-all-pairs
+      - file: book/chapters/05-pair-risk
+      - file: book/chapters/06-cycles
+  - caption: Reference
+    chapters:
+      - file: book/reference/notation
+      - file: book/reference/catalogue
+      - file: book/reference/api
+        sections:
+          - file: book/reference/api/losses
+          - file: book/reference/api/binary
+          - file: book/reference/api/multiclass
+          - file: book/reference/api/pairwise
+          - file: book/reference/api/theorems
+          - file: book/reference/api/plot
+      - file: book/reference/bibliography

@@ -1,0 +1,82 @@
+"""What nbval and Sphinx let through."""
+
+import re
+from collections import Counter
+from pathlib import Path
+
+import nbformat
+import pytest
+
+from tools import pages
+
+ROOT = Path(__file__).parents[1]
+SOURCES = sorted(
+    path
+    for path in (ROOT / "book").rglob("*")
+    if path.suffix in (".md", ".ipynb") and ".ipynb_checkpoints" not in path.parts
+)
+NOTEBOOKS = [path for path in SOURCES if path.suffix == ".ipynb"]
+CHAPTERS = [path for path in NOTEBOOKS if path.parent.name == "chapters"]
+
+
+def each(paths):
+    return pytest.mark.parametrize("path", paths, ids=lambda path: f"{path.parent.name}/{path.name}")
+
+
+def cells(path):
+    return nbformat.read(path, as_version=4).cells
+
+
+def text(path):
+    return path.read_text("utf-8") if path.suffix == ".md" else "\n".join(cell.source for cell in cells(path))
+
+
+def is_figure(cell):
+    return any("image/png" in output.get("data", {}) for output in cell.get("outputs", []))
+
+
+def test_the_contents_list_every_page():
+    listed = re.findall(r"(?:file|root): (\S+)", (ROOT / "_toc.yml").read_text("utf-8"))
+    assert sorted(listed) == sorted(path.relative_to(ROOT).with_suffix("").as_posix() for path in SOURCES)
+
+
+@each(NOTEBOOKS)
+def test_was_executed_from_top_to_bottom(path):
+    code = [cell for cell in cells(path) if cell.cell_type == "code"]
+    assert [cell.execution_count for cell in code] == list(range(1, len(code) + 1))
+    outputs = [output for cell in code for output in cell.outputs]
+    assert outputs
+    assert not [
+        o for o in outputs if o.output_type == "error" or o.get("name") == "stderr" or "FAILS" in str(o)
+    ]
+
+
+@each(NOTEBOOKS)
+def test_figures_have_alt_text(path):
+    assert all(len(cell.metadata.mystnb.image.alt) > 40 for cell in cells(path) if is_figure(cell))
+
+
+@each(CHAPTERS)
+def test_figures_have_captions_numbered_in_order(path):
+    chapter, all_cells = int(path.name[:2]), cells(path)
+    captions = [all_cells[i + 1] for i, cell in enumerate(all_cells) if is_figure(cell)]
+    assert len(captions) >= 2
+    assert all("caption" in pages.tags(cell) for cell in captions)
+    numbers = [pages.CAPTION.fullmatch(cell.source)[1] for cell in captions]
+    assert numbers == [f"{chapter}.{n + 1}" for n in range(len(captions))]
+    assert f"enumerator: {chapter}.%s" in all_cells[0].source
+
+
+@each(SOURCES)
+def test_links_to_statements_show_their_true_numbers(path):
+    for kind, number, target, label in pages.STATEMENT_LINK.findall(text(path)):
+        chapter, seen, names = path.parent / target, Counter(), {}
+        for found, name in re.findall(r"\{prf:(\w+)\}.*\n:label: (\S+)", text(chapter)):
+            seen[found] += 1
+            names[name] = f"{found.title()} {int(chapter.name[:2])}.{seen[found]}"
+        assert names[label] == f"{kind} {number}"
+
+
+@each([*SOURCES, ROOT / "README.md", ROOT / "requirements.txt", ROOT / "Makefile"])
+def test_nothing_installs_the_package_from_an_index(path):
+    assert not re.search(r"\binstall\b[^\n`]*[ \"']pymargins(-course)?\b(?! @)", path.read_text("utf-8"))

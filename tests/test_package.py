@@ -1,0 +1,47 @@
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[1]
+
+
+def run(*command, cwd=None):
+    done = subprocess.run(command, cwd=cwd, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    return done.stdout.strip()
+
+
+def test_floats_load_numpy_alone():
+    script = """
+import sys
+from pymargins import binary, losses, multiclass, pairwise
+binary.population_risk([0.2], [1], losses.smooth_hinge(0.5), [1])
+multiclass.loss_and_gradient("a", {"a": 1, "b": 0}, lambda u: max(0, 1 - u))
+multiclass.conditional_risk([0.5, 0.5], [1, 0], losses.logistic)
+multiclass.hinge_pair_minimizers(0.5, 0)
+pairwise.aggregate({("a", "b"): 0.8}, "votes")
+print([name for name in ("sympy", "scipy", "matplotlib", "pandas", "sklearn") if name in sys.modules])
+"""
+    assert run(sys.executable, "-c", script) == "[]"
+
+
+@pytest.mark.install
+@pytest.mark.parametrize("source", ["wheel", "git"])
+def test_installs_and_works_outside_the_checkout(source, tmp_path):
+    requirement = f"git+{ROOT.as_uri()}"
+    if source == "wheel":
+        run(sys.executable, "-m", "build", "--wheel", "--outdir", tmp_path, ROOT)
+        (requirement,) = tmp_path.glob("pymargins_course-*-py3-none-any.whl")
+    run(os.environ.get("INSTALL_PYTHON", sys.executable), "-m", "venv", tmp_path / "env")
+    python = tmp_path / "env" / "bin" / "python"
+    run(python, "-m", "pip", "install", "--no-compile", requirement)
+    script = """
+import pathlib, sys, pymargins
+home = pathlib.Path(pymargins.__file__).parent
+pymargins.plot.overview()
+print(home.is_relative_to(sys.prefix), (home / "py.typed").exists(), all(pymargins.theorems.verify_all()))
+"""
+    assert run(python, "-c", script, cwd=tmp_path) == "True True True"
