@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from contextlib import suppress
 from fractions import Fraction
-from math import isinf
+from math import isclose, isinf, isnan
 from reprlib import repr as brief
 from typing import Any
 
@@ -16,18 +16,30 @@ from pymargins._core.numbers import Array
 
 def on_floats(func: Callable[[Any], Any], x: Array, name: str) -> Array:
     """`func` at each float: in one call if it takes arrays, and otherwise one number at a time."""
+    if isinstance(func, np.vectorize):  # It casts every result to the type of the first.
+        func = func.pyfunc
     flat = x.reshape(-1)
     flat.flags.writeable = False  # On this view only. It keeps `u *= -1` away from the caller's array.
+    values = None
     if flat.size > 1:
         # Any failure here only means "not vectorised". A real fault shows again below, with its value.
         with suppress(Exception):
             values = np.asarray(func(flat))
-            if values.shape == flat.shape and values.dtype.kind in "biuf":
-                return values.astype(np.float64, copy=False).reshape(x.shape)
-    return numbers.each(lambda one: _on_float(func, one, name), flat, dtype=np.float64).reshape(x.shape)
+    if values is None or values.shape != flat.shape or values.dtype.kind not in "biuf":
+        return numbers.each(lambda one: on_float(func, one, name), flat, dtype=np.float64).reshape(x.shape)
+    values = values.astype(np.float64, copy=False)
+    for i in (flat.argmin(), flat.argmax()):
+        alone = on_float(func, flat[i], name)
+        if not (isclose(alone, values[i], rel_tol=1e-5, abs_tol=1e-6) or isnan(values[i])):
+            raise ValueError(
+                f"{name} gives {show(alone)} at {show(flat[i])} alone and {show(values[i])} in an array, but "
+                "one entry's value cannot depend on the others. Write it as a function of one number."
+            )
+    return values.reshape(x.shape)
 
 
-def _on_float(func: Callable[[Any], Any], x: np.float64, name: str) -> float:
+def on_float(func: Callable[[Any], Any], x: np.float64, name: str) -> float:
+    """`func` at one float. A boolean stays a boolean."""
     try:
         value = func(x)
     except OverflowError as error:
@@ -43,8 +55,8 @@ def _on_float(func: Callable[[Any], Any], x: np.float64, name: str) -> float:
         ) from error
     if isinstance(value, (float, int)):
         return value
-    if numbers.is_sympy(value) and value.is_Boolean:
-        return float(bool(value))
+    if getattr(value, "is_Boolean", False) or (getattr(value, "dtype", None) == np.bool_ and value.size == 1):
+        return bool(value)
     if not isinstance(value, (str, bytes)) and not np.iscomplexobj(value):
         with suppress(TypeError, ValueError):
             return float(np.asarray(value).item())
@@ -56,7 +68,10 @@ def exactly(func: Callable[[Any], Any], x: Any) -> Any:
     import sympy as sp
 
     try:
-        value = np.asarray(func(Fraction(x.p, x.q) if x.is_Rational else x)).item()
+        try:
+            value = np.asarray(func(Fraction(x.p, x.q) if x.is_Rational else x)).item()
+        except ZeroDivisionError:  # SymPy's numbers have a value at a pole.
+            value = np.asarray(func(x)).item()
     except Exception:
         return None
     if value is sp.true or value is sp.false:

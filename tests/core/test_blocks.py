@@ -33,7 +33,7 @@ def test_a_million_rows_need_little_memory_and_few_calls(layout):
 
     assert overhead(lambda: multiclass.loss(y, s, counted, np.ones((10, 10)))) < 16e6
     assert len(calls) < 1000
-    assert sum(calls) == 9 * 10**6
+    assert sum(size for size in calls if size > 1) == 9 * 10**6
 
 
 def test_many_classes_need_little_memory():
