@@ -170,7 +170,7 @@ def loss_and_gradient(y: Any, s: Any, phi: Phi, weights: Any = None) -> tuple[An
 
     def both(y: Array, s: Array, weights: Array | None = None) -> tuple[Array, Array]:
         value = _loss(phi, y, s, weights)
-        slopes = _weighted(y, phi._slopes(_margins(y, s)), weights)
+        slopes = phi._slopes(_margins(y, s), None if weights is None else _rivals(y, weights[y]))
         own = total(slopes)
         if undefined(own).any():
             raise ValueError("phi has slopes of +inf and -inf in one row of s. Scale the scores down.")

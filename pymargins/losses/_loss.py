@@ -24,6 +24,7 @@ class MarginLoss:
     ----------
     func
         The loss on floats. It may take an array or one number at a time; the first is much faster.
+        Another `MarginLoss` brings its formula and its slope with it.
     expr
         The same loss as a SymPy expression in one symbol, used for fractions and symbols.
         It is compared with `func` at a dozen margins, and refused if they differ.
@@ -49,16 +50,19 @@ class MarginLoss:
                     "pymargins.losses, your own function, or MarginLoss.from_sympy(expr)."
                 )
         self._func, self._derivative = func, derivative
-        self._name = name if name is not None else str(getattr(func, "__name__", "loss")).strip("<>")
+        self._inner = func if isinstance(func, MarginLoss) else None
+        default = self._inner.name if self._inner else str(getattr(func, "__name__", "loss")).strip("<>")
+        self._name = default if name is None else name
         #: Whether even floats are treated exactly, as they are for `sympy.Function("phi")`.
-        self._symbolic = numbers.is_sympy(func)
+        self._symbolic: bool = self._inner._symbolic if self._inner else numbers.is_sympy(func)
         self._expr: Any = None
-        if expr is not None or self._symbolic:
+        if expr is not None or numbers.is_sympy(func):
             from pymargins.losses import _symbolic
 
             self._expr = _symbolic.in_margin(func if expr is None else expr)
             if not self._symbolic and func != _symbolic.Numeric(self._expr):
                 self._check_agreement()
+            self._symbolic |= _symbolic.is_undefined(self._expr)
 
     @classmethod
     def from_sympy(cls, expr: Any, *, name: str | None = None) -> Self:
@@ -85,7 +89,7 @@ class MarginLoss:
     @property
     def expr(self) -> Any:
         """The loss as a SymPy expression in the real symbol ``u``, or None if it was given none."""
-        return self._expr
+        return self._inner.expr if self._inner and self._expr is None else self._expr
 
     def __call__(self, u: Any) -> Any:
         """The loss at each margin `u`."""
@@ -95,7 +99,8 @@ class MarginLoss:
         """The slope at each margin `u`. At a kink or a jump it is the slope on the right.
 
         A loss given with neither `derivative` nor `expr` gets a finite difference. That is good to about
-        eight digits of the loss's size, except within 3·10⁻⁶·max(1, abs(u)) to the left of a kink.
+        eight digits of the loss's size, and within 3·10⁻¹¹·max(1, abs(u)) to the left of a kink it may give
+        the slope on the right. A margin at which the loss is infinite throughout a neighbourhood is refused.
 
         Examples
         --------
@@ -116,13 +121,17 @@ class MarginLoss:
             _refuse("phi", u, values, numbers.negative(values), "a loss is never negative")
         return values
 
-    def _slopes(self, u: Array) -> Array:
-        """The checked derivative on a block of margins."""
+    def _slopes(self, u: Array, weights: Array | None = None) -> Array:
+        """The checked derivative on a block of margins, times any weights. A weight of 0 needs no slope."""
         if numbers.is_exact(u):
             slopes = numbers.each(self._exact_slope, u)
         else:
-            slopes = callables.on_floats(self._float_derivative, u, "The derivative of phi")
-        _refuse("The derivative of phi", u, slopes, numbers.undefined(slopes), "a slope is a real number")
+            slopes = self._float_slopes(u)
+        slopes = slopes if weights is None else numbers.times(weights, slopes)
+        if (bad := numbers.undefined(slopes)).any():
+            values = self._values(u[bad])
+            _refuse("phi", u[bad], values, numbers.infinite(values), "an infinite loss has no slope")
+            _refuse("The derivative of phi", u, slopes, bad, "a slope is a real number")
         return slopes
 
     def _exact_value(self, u: Any) -> Any:
@@ -132,9 +141,11 @@ class MarginLoss:
             value = _substitute(self._formula, u)
         if value is None:
             raise TypeError(f"phi ({self.name}) gives no exact value at the margin {u}. {_USE_SYMPY}")
-        return value
+        return abs(value) if value.is_infinite and not value.is_extended_real else value  # A pole is +∞.
 
     def _exact_slope(self, u: Any) -> Any:
+        if self._inner and self._derivative is None and self._expr is None:
+            return self._inner._exact_slope(u)
         slope = _substitute(self._slope_formula, u)
         if slope is None and self._derivative is not None and u.is_number:
             slope = callables.exactly(self._derivative, u)
@@ -155,20 +166,27 @@ class MarginLoss:
         return None if self._formula is None else _symbolic.right_derivative(self._formula)
 
     @cached_property
-    def _float_derivative(self) -> Phi:
-        if self._derivative is not None:
-            return self._derivative
-        if self.expr is None:
-            return self._finite_difference
-        from pymargins.losses import _symbolic
+    def _float_slopes(self) -> Callable[[Array], Array]:
+        derivative = self._derivative
+        if derivative is None:
+            if self._expr is None:
+                return self._inner._float_slopes if self._inner else self._finite_difference
+            from pymargins.losses import _symbolic
 
-        return _symbolic.Numeric(self._slope_formula)
+            derivative = _symbolic.Numeric(self._slope_formula)
+        return partial(callables.on_floats, derivative, name="The derivative of phi")
 
     def _finite_difference(self, u: Array) -> Array:
-        # Second order, from points strictly to the right, so that a jump at u does not count.
-        step = 2.0**-20 * np.maximum(1, np.abs(u))
-        first, second, third = (self._values(np.asarray(u + i * step)) for i in (1, 2, 3))
-        return (5 * (second - first) - 3 * (third - second)) / (2 * step)
+        def one_sided(fraction: float) -> Array:
+            # Second order, from points strictly to one side, so that a jump at u does not count.
+            step = fraction * np.maximum(1, np.abs(u))
+            first, second, third = (callables.on_floats(self._func, u + i * step, "phi") for i in (1, 2, 3))
+            return (5 * (second - first) - 3 * (third - second)) / (2 * step)
+
+        self._values(u)  # Refuses a negative or undefined loss.
+        # A kink spoils the side that it is on. A rough slope from much closer to u tells which side to trust.
+        left, right, rough = one_sided(-(2.0**-20)), one_sided(2.0**-20), one_sided(2.0**-37)
+        return np.where(np.abs(left - rough) < np.nan_to_num(np.abs(right - rough), nan=np.inf), left, right)
 
     def _check_agreement(self) -> None:
         from pymargins.losses import _symbolic

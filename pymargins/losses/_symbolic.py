@@ -1,12 +1,15 @@
 """A loss as a SymPy expression: reading one, differentiating it, and running it on floats."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+import mpmath  # type: ignore[import-untyped]
 import numpy as np
 import sympy as sp
+from sympy.core.function import AppliedUndef
 
 from pymargins._core import callables, numbers
 from pymargins._core.numbers import Array
@@ -36,6 +39,11 @@ def in_margin(expr: Any) -> Any:
     return numbers.exact(expr.subs(dict.fromkeys(expr.free_symbols, U)))
 
 
+def is_undefined(expr: Any) -> bool:
+    """Whether `expr` holds a function, such as ``Function("phi")``, that has no values."""
+    return any(not hasattr(call, "_imp_") for call in expr.atoms(AppliedUndef))
+
+
 def trace(func: Callable[[Any], Any]) -> Any:
     """The expression that `func` builds from a symbol, or None if it builds none."""
     expr = callables.exactly(func, U)
@@ -49,7 +57,9 @@ def right_derivative(expr: Any) -> Any:
     """The derivative, with each kink or jump taking the slope of the piece on its right."""
     for kinked in (sp.Max, sp.Min, sp.Abs, sp.Heaviside, sp.sign):
         expr = expr.replace(kinked, lambda *args, kinked=kinked: kinked(*args).rewrite(sp.Piecewise))
-    slope = sp.piecewise_fold(expr).diff(U)
+    expr = sp.piecewise_fold(expr)
+    pieces = expr.args if isinstance(expr, sp.Piecewise) else [(expr, True)]
+    slope = sp.Piecewise(*((sp.nan if piece is sp.oo else piece.diff(U), where) for piece, where in pieces))
     return slope.xreplace({test: _just_right(test) for test in slope.atoms(sp.Rel)})
 
 
@@ -75,14 +85,27 @@ class Numeric:
     def _compiled(self) -> Any:
         return sp.lambdify(U, self.expr, ["scipy", "numpy"])
 
+    @cached_property
+    def _unbounded(self) -> Any:
+        return sp.lambdify(U, self.expr, "mpmath")
+
     def __call__(self, u: Array) -> Array:
         values = np.array(np.broadcast_to(self._compiled(u), np.shape(u)))
-        if values.dtype.kind == "f" and not self.expr.has(sp.oo):
+        if values.dtype.kind == "f" and not self.expr.has(sp.oo, sp.nan):
             # An inner step can overflow where the value does not: ln(1 + e^-u) at u = -1000.
             lost = ~np.isfinite(values) & np.isfinite(u)
-            values[lost] = [self._precisely(x) for x in np.asarray(u)[lost]]
+            if lost.any():
+                with suppress(
+                    TypeError
+                ):  # Long doubles reach further, but few of SciPy's functions take them.
+                    values[lost] = self._compiled(np.asarray(u, np.longdouble)[lost])
+                lost &= ~np.isfinite(values)
+                with mpmath.workdps(30):
+                    values[lost] = [self._precisely(x) for x in np.asarray(u)[lost]]
         return values
 
     def _precisely(self, u: float) -> float:
+        with suppress(Exception):  # SymPy, which is far slower, settles poles and what mpmath lacks.
+            return float(self._unbounded(mpmath.mpf(u)))
         value = self.expr.subs(U, sp.Float(u, 30))
         return np.inf if value is sp.zoo else float(value) if value.is_extended_real else np.nan

@@ -135,3 +135,53 @@ def test_equality_and_copies():
     assert pickle.loads(pickle.dumps(MarginLoss(np.square, expr=u**2))).expr == square.expr
     floored = MarginLoss(partial(np.maximum, 0), name="hinge")
     assert copy.deepcopy(floored) == floored != hinge
+
+
+def test_vectorize_does_not_truncate():
+    assert binary.loss(1, [2, 0.5, -0.25], np.vectorize(lambda x: max(0, 1 - x))).tolist() == [0, 0.5, 1.25]
+
+
+@pytest.mark.parametrize("phi", [lambda x: x - x.min(), lambda x: x / x.max(), lambda x: x**2 / len(x)])
+def test_a_loss_that_mixes_rows_is_refused(phi):
+    with pytest.raises(ValueError, match="depend on the others"):
+        binary.loss(1, [1, 3, 2], phi)
+
+
+@pytest.mark.parametrize("distance", [1e-9, *np.arange(1, 9) * 2.0**-21])
+def test_finite_difference_beside_a_kink_or_jump(distance):
+    around = [1 - distance, 1, 1 + distance]
+    assert MarginLoss(lambda x: max(0, 1 - x)).derivative(around) == pytest.approx([-1, 0, 0], abs=1e-8)
+    assert MarginLoss(lambda x: x + 5 * (x <= 1)).derivative(around) == pytest.approx([1, 1, 1])
+
+
+def test_a_renamed_loss_keeps_its_formula_and_slope():
+    renamed = MarginLoss(hinge, name="x")
+    assert (renamed.name, renamed.expr, renamed(u)) == ("x", hinge.expr, hinge(u))
+    assert renamed.derivative(1 - 1e-15) == -1 == renamed.derivative(F(1, 2))
+    assert pickle.loads(pickle.dumps(renamed)) == renamed
+
+
+@pytest.mark.parametrize(
+    "phi",
+    [MarginLoss.from_sympy(sp.Piecewise((sp.oo, u < 0), (0, True))), lambda x: math.inf if x < 0 else 0],
+)
+def test_no_gradient_where_the_loss_is_infinite(phi):
+    with pytest.raises(ValueError, match="inf at the margin -1, but an infinite loss has no slope"):
+        multiclass.loss_and_gradient(0, [0, 1], phi)
+    assert multiclass.loss_and_gradient(0, [0, 1, 0], phi, {(0, 1): 0})[1].tolist() == [0, 0, 0]
+
+
+@pytest.mark.parametrize("phi", [MarginLoss.from_sympy(1 / u**2), lambda x: 1 / x**2])
+def test_a_pole_is_infinite_on_fractions_too(phi):
+    assert (binary.loss(1, F(0), phi), binary.loss(1, 0.0, phi)) == (sp.oo, math.inf)
+
+
+def test_an_undefined_formula_stays_symbolic():
+    phi = sp.Function("phi")
+    assert MarginLoss.from_sympy(phi(u))(0.5) == phi(sp.Rational(1, 2))
+
+
+def test_inner_overflow_needs_no_substitution(monkeypatch):
+    phi, margins = MarginLoss.from_sympy(sp.log(1 + sp.exp(-u))), -np.geomspace(1e3, 1e6, 50)
+    monkeypatch.setattr(sp.Basic, "subs", None)
+    assert phi(margins) == pytest.approx(-margins, rel=1e-14)
