@@ -160,7 +160,7 @@ def reflection_gap(eta: Any, s: Any, phi: Phi) -> Any:
         )
         return (2 * eta - 1) * (here - reflected)
 
-    return evaluate(gap, _eta(eta), score, exact=phi._symbolic)
+    return evaluate(gap, _eta(eta), score, exact=phi._symbolic, finite=True)
 
 
 def population_risk(eta: Any, f: Any, phi: Phi, marginal: Any) -> Any:

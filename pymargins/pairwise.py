@@ -34,6 +34,13 @@ class Aggregation:
     #: Every label with the top score. It is None for a batch of `q`.
     winners: tuple[Hashable, ...] | None
 
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Aggregation):
+            return NotImplemented
+        ours, theirs = (x.scores if isinstance(x.scores, dict) else {None: x.scores} for x in (self, other))
+        alike = (self.method, self.winners, ours.keys()) == (other.method, other.winners, theirs.keys())
+        return alike and all(np.array_equal(ours[key], theirs[key]) for key in ours)
+
 
 def _advantages(q: Preferences, block: Array) -> Array:
     return numbers.total(q.flow(block))

@@ -95,3 +95,26 @@ def test_symbols_cannot_be_ordered(function):
 def test_unknown_method():
     with pytest.raises(ValueError, match=r"'borda'.*'advantage', 'votes'"):
         pairwise.aggregate(CYCLE, "borda")
+
+
+@pytest.mark.parametrize("kinds", ["Float32", {0: np.float32}, {0: "Float32", 1: "Float64"}])
+def test_frames_of_any_float_types_keep_ties(kinds):
+    q = pd.DataFrame([[0, 0.7, 0.3], [0.3, 0, 0.7], [0.7, 0.3, 0]]).astype(kinds)
+    assert pairwise.aggregate(q).winners == (0, 1, 2)
+
+
+def test_mappings_of_mixed_float_types_keep_ties():
+    q = dict(zip(CYCLE, (np.float32(0.7), np.float64(0.7), 0.7), strict=True))
+    assert pairwise.aggregate(q).winners == tuple("ABC")
+
+
+def test_text_on_the_diagonal():
+    assert pairwise.advantages([["-", 0.75], [0.25, "-"]]).tolist() == [0.5, -0.5]
+
+
+def test_aggregations_compare():
+    assert pairwise.aggregate(TABLE) == pairwise.aggregate(TABLE) != pairwise.aggregate(TABLE.T)
+    batch = {("A", "B"): [0.1, 0.9]}
+    assert (
+        pairwise.aggregate(batch) == pairwise.aggregate(batch) != pairwise.aggregate({("A", "B"): [0.1, 0.8]})
+    )

@@ -1,6 +1,6 @@
 """What each kind of argument may hold, and the error that it gets otherwise."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
@@ -11,7 +11,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from pymargins._core import numbers
+from pymargins._core import limits, numbers
 from pymargins._core.numbers import Array
 
 Check: TypeAlias = Callable[["Argument", Array], None]
@@ -28,8 +28,10 @@ class Argument:
     axes: int = 0
     #: The float type that the caller chose, if any. Lists and Python numbers choose none.
     precision: np.dtype[Any] | None = None
-    #: The row names of a pandas object.
-    index: Any = None
+    #: The least precise float type among its columns or items, which may have been widened since.
+    coarsest: np.dtype[Any] | None = None
+    #: The pandas index of each axis of the batch.
+    names: tuple[Any, ...] = ()
     #: One value serves the whole batch and is not repeated for each row.
     shared: bool = False
     #: Positions of labels: they stay integers in an exact computation.
@@ -46,10 +48,14 @@ class Argument:
         )
 
     @cached_property
+    def booleans(self) -> bool:
+        return holds_booleans(self.values)
+
+    @cached_property
     def slack(self) -> float:
         """How far from 1 rounding may have moved a sum of these probabilities."""
-        if self.precision is not None:
-            return {2: 4e-3, 4: 1e-5}.get(self.precision.itemsize, 1e-6)
+        if self.coarsest is not None:
+            return {2: 4e-3, 4: 1e-5}.get(self.coarsest.itemsize, 1e-6)
         rounded = not self.exact or any(
             isinstance(x, (float, np.floating)) or getattr(x, "is_Float", False) for x in self.values.flat
         )
@@ -60,7 +66,17 @@ class Argument:
         if exact and not self.positions:
             block = numbers.each(numbers.exact, block)
         else:
-            block = np.asarray(block, dtype=np.float64, order="C")
+            try:
+                block = np.asarray(block, dtype=np.float64, order="C")
+            except OverflowError:
+                raise ValueError(
+                    f"{self.name} holds a number too large for a float. Scale it down."
+                ) from None
+            except TypeError:
+                culprit = next(x for x in block.flat if numbers.is_sympy(x) and not x.is_comparable)
+                raise TypeError(
+                    f"{self.name} holds {culprit}, but this needs floats. Substitute real numbers."
+                ) from None
         self.check(self, block)
         return block.astype(np.intp) if self.positions else block
 
@@ -78,6 +94,37 @@ def is_pandas(value: object) -> bool:
     return hasattr(value, "iloc") and hasattr(value, "index")
 
 
+def side_by_side(columns: Sequence[Array]) -> Array:
+    """Arrays of one shape, stacked along a new last axis."""
+    kinds = {column.dtype for column in columns}
+    narrow = any(kind.kind == "f" and kind.itemsize < 8 for kind in kinds)
+    if narrow and len(kinds) > 1 and len(columns) * columns[0].size <= limits.EXACT_TERMS:
+        # An exact result may follow, and a widened float32 no longer prints as the same decimal.
+        columns = [numbers.each(lambda x: x, column) for column in columns]
+    return np.stack(columns, axis=-1)
+
+
+def column_types(value: Any) -> list[Any]:
+    """The NumPy type behind each column of a DataFrame. Anything else has no columns."""
+    is_frame = is_pandas(value) and value.ndim == 2
+    return [getattr(kind, "numpy_dtype", kind) for kind in value.dtypes] if is_frame else []
+
+
+def as_array(value: Any) -> Array:
+    """`np.asanyarray`, which alone would box a DataFrame of nullable columns and widen a mixed one."""
+    kinds = column_types(value)
+    numeric = all(isinstance(kind, np.dtype) and kind.kind in "iuf" for kind in kinds)
+    if kinds and numeric and set(value.dtypes) != {kinds[0]} and not value.isna().any(axis=None):
+        return side_by_side([value.iloc[:, i].to_numpy(kind) for i, kind in enumerate(kinds)])
+    return np.asanyarray(value)
+
+
+def float_types(kinds: Sequence[Any]) -> dict[str, Any]:
+    """The `precision` and `coarsest` of an argument whose parts have these types."""
+    floats = [kind for kind in kinds if isinstance(kind, np.dtype) and kind.kind == "f"]
+    return {"precision": max(floats, default=None), "coarsest": min(floats, default=None)}
+
+
 def real_array(name: str, value: Any) -> Array:
     """`value` as an array of real numbers of any type. An array is not copied."""
     if isinstance(value, Mapping):
@@ -87,7 +134,7 @@ def real_array(name: str, value: Any) -> Array:
     if isinstance(value, np.ndarray) and np.any(getattr(value, "mask", False)):
         raise ValueError(f"{name} has masked entries. Fill them in or drop their rows.")
     try:
-        values = np.asarray(value)
+        values = np.asarray(as_array(value))
     except ValueError:
         raise ValueError(f"{name} is ragged: {brief(value)}. Give every row the same length.") from None
     if values.dtype.kind in "biuf":
@@ -107,15 +154,37 @@ def real_array(name: str, value: Any) -> Array:
 
 def argument(name: str, value: Any, check: Check, *, axes: int = 0, **options: Any) -> Argument:
     values = real_array(name, value)
-    typed = values.dtype.kind == "f" and (hasattr(value, "dtype") or is_pandas(value))
-    options.setdefault("precision", values.dtype if typed else None)
-    options.setdefault("index", value.index if is_pandas(value) and values.ndim > axes else None)
-    return Argument(name, values, check, axes, **options)
+    kinds = column_types(value) or ([values.dtype] if hasattr(value, "dtype") else [])
+    options.setdefault("names", tuple(value.axes[: values.ndim - axes]) if is_pandas(value) else ())
+    return Argument(name, values, check, axes, **float_types(kinds) | options)
+
+
+def is_numbered(index: Any) -> bool:
+    """Whether a pandas index is the default one, which names nothing."""
+    return getattr(index, "start", None) == 0 and index.step == 1
+
+
+def match_names(both: str, first: Argument, second: Argument) -> None:
+    """Batches are matched by position. Refuse two whose names show that to be a mistake."""
+    what = ("column" if max(len(first.names), len(second.names)) > 1 else "row", "row")
+    for axis, a, b in zip(what, first.names[::-1], second.names[::-1], strict=False):
+        if len(a) != len(b) or a.equals(b):
+            continue
+        shared = a.to_flat_index().isin(b.to_flat_index())
+        if shared.all():
+            fault = f"have the same {axis} names in different orders"
+        elif shared.any() and not (is_numbered(a) or is_numbered(b)):
+            fault = f"share only some of their {axis} names"
+        else:
+            continue
+        raise ValueError(
+            f"{both} {fault}. Match them by name with .reindex(), or by position with .to_numpy()."
+        )
 
 
 def holds_booleans(values: Array) -> bool:
     return values.dtype == bool or (
-        values.dtype == object and any(isinstance(x, (bool, np.bool_)) for x in values.flat)
+        values.dtype == object and not {bool, np.bool_}.isdisjoint(map(type, values.flat))
     )
 
 
@@ -127,7 +196,7 @@ def finite(arg: Argument, block: Array) -> None:
 
 
 def score(arg: Argument, block: Array) -> None:
-    if arg.values.dtype == bool:
+    if arg.booleans:
         raise TypeError(f"{arg.name} holds booleans, but it takes real-valued scores, not predictions.")
     finite(arg, block)
 
@@ -190,6 +259,6 @@ def binary_labels(y: Any) -> Argument:
         arg.refuse(block, numbers.negative(off) | numbers.negative(-off), rule)
 
     labels = argument("y", y, check, precision=None)
-    if holds_booleans(labels.values):
+    if labels.booleans:
         raise ValueError(f"y holds booleans, but {rule}.")
     return labels

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from pymargins._core import limits
-from pymargins._core.arguments import Argument
+from pymargins._core.arguments import Argument, match_names
 from pymargins._core.numbers import Array
 
 #: Numbers in a block. A few float64 temporaries of this size fit a processor's second-level cache.
@@ -19,6 +19,7 @@ def evaluate(
     formula: Callable[..., Array | tuple[Array, ...]],
     *arguments: Argument,
     exact: bool = False,
+    finite: bool = False,
     terms: int = 1,
     width: int = 1,
 ) -> Any:
@@ -26,7 +27,7 @@ def evaluate(
 
     `formula` takes one array for each argument, with a case in each row, and returns a row for each case.
     `exact` forces SymPy arithmetic. `terms` is the work in one case and `width` the size of its largest
-    temporary, where these exceed the size of its arguments.
+    temporary, where these exceed the size of its arguments. `finite` refuses a result that overflows float32.
     """
     batch = _batch_shape(arguments)
     width = max(width, *(prod(a.values.shape[len(a.batch) :]) for a in arguments if not a.shared))
@@ -50,6 +51,8 @@ def evaluate(
             ]
             for output, part in zip(outputs, parts, strict=True):
                 output[block] = part.reshape(output[block].shape)
+                if finite and output.dtype == np.float32 and np.isinf(output[block]).any():
+                    raise ValueError("The result is too large for float32. Pass float64 arrays.")
     results = tuple(plain(output) for output in outputs)
     return results if isinstance(result, tuple) else results[0]
 
@@ -81,12 +84,8 @@ def _blocks(batch: tuple[int, ...], rows: int) -> Iterator[tuple[Any, ...]]:
 
 
 def _batch_shape(arguments: Sequence[Argument]) -> tuple[int, ...]:
-    for a, b in combinations([a for a in arguments if a.index is not None], 2):
-        if len(a.index) == len(b.index) and not a.index.equals(b.index) and a.index.isin(b.index).all():
-            raise ValueError(
-                f"{a.name} and {b.name} have the same row names in different orders. Match them by name "
-                "with .reindex(), or by position with .reset_index(drop=True)."
-            )
+    for a, b in combinations([a for a in arguments if a.names], 2):
+        match_names(f"{a.name} and {b.name}", a, b)
     try:
         return np.broadcast_shapes(*(a.batch for a in arguments))
     except ValueError:

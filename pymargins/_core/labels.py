@@ -70,22 +70,31 @@ class Labels:
 
     def true_labels(self, y: Any) -> Argument:
         """`y` as positions along the class axis."""
-        index = y.index if is_pandas(y) else None
+        names = tuple(y.axes) if is_pandas(y) else ()
         positions = self._positions_of(y) if self.named else y
         try:
-            labels = argument("y", positions, self._in_range, precision=None, index=index, positions=True)
+            labels = argument("y", positions, self._in_range, precision=None, names=names, positions=True)
         except TypeError as error:
             raise TypeError(f"{error} To use names as labels, give s as a mapping or a DataFrame.") from None
-        if arguments.holds_booleans(labels.values):
+        if labels.booleans:
             raise ValueError(f"y holds booleans, but labels are 0..{len(self) - 1}. Pass integers.")
         if labels.exact:
             arguments.orderable(arguments.finite)(labels, numbers.each(numbers.exact, labels.values))
         return labels
 
     def _positions_of(self, y: Any) -> Array:
-        if isinstance(y, tuple) and isinstance(y[0] if y else None, Hashable) and y in self._position:
-            return np.asarray(self._position[y])
+        kinds = set(map(type, self.names))
+        if isinstance(y, (list, tuple)) and any(issubclass(kind, tuple) for kind in kinds):
+            # NumPy would take a label that is a tuple for a row of labels.
+            if isinstance(y, tuple) and (y in self.names or not any(item in self.names for item in y)):
+                y = np.fromiter([y], object).reshape(())
+            elif any(isinstance(item, tuple) for item in y):
+                y = np.fromiter(y, object, len(y))
         given = y if isinstance(y, np.ndarray) else np.asarray(y, dtype=object)
+        if kinds.isdisjoint({bool, np.bool_}) and arguments.holds_booleans(given):  # True would find 1.
+            raise ValueError(
+                f"y holds booleans, but the labels of {self.source} are {brief(list(self.names))}. Use those."
+            )
         try:
             found = np.fromiter(map(self._position.get, given.flat, repeat(-1)), np.int32, given.size)
         except TypeError:
@@ -145,8 +154,8 @@ class Labels:
 
 
 def _weights(arg: Argument, table: Array) -> None:
-    for row in table:  # A row at a time: a mask of the whole table can be large.
-        arguments.nonnegative(arg, row)
+    for y, row in enumerate(table):  # A row at a time: a mask of the whole table can be large.
+        arguments.nonnegative(arg, np.delete(row, y))
 
 
 def keyed(keys: Iterable[Hashable], values: Array) -> dict[Any, Any]:
@@ -179,9 +188,13 @@ def stacked(name: str, items: Iterable[Any], check: Check = arguments.finite) ->
     except ValueError:
         shapes = brief([part.values.shape for part in parts])
         raise ValueError(f"The values of {name} have shapes {shapes}. Give them one shape.") from None
-    chosen = [part.precision for part in parts if part.precision is not None]
-    values = np.stack(columns, axis=-1) if columns else np.empty(0)
-    return Argument(name, values, check, 1, np.result_type(*chosen) if chosen else None)
+    if not parts:
+        return Argument(name, np.empty(0), check, 1)
+    lead = max(parts, key=lambda part: (len(part.names), not any(map(arguments.is_numbered, part.names))))
+    for part in parts:
+        arguments.match_names(f"Two values of {name}", lead, part)
+    kinds = arguments.float_types([kind for part in parts for kind in (part.precision, part.coarsest)])
+    return Argument(name, arguments.side_by_side(columns), check, 1, names=lead.names, **kinds)
 
 
 def vector(name: str, value: Any, check: Check, *, least: int = 2) -> tuple[Labels, Argument]:

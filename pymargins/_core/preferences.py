@@ -24,7 +24,7 @@ class Preferences:
             self._given = ~np.eye(len(self.labels), dtype=bool)
         self.argument = replace(table, check=arguments.orderable(self._check) if ordered else self._check)
         #: What rounding alone can add to one q_ab - q_ba.
-        self.rounding = 4 * float(np.finfo(table.precision or np.float64).eps)
+        self.rounding = 4 * float(np.finfo(table.coarsest or np.float64).eps)
 
     def flow(self, block: Array) -> Array:
         """q_ab - q_ba, with complements filled in and 0 on the diagonal."""
@@ -73,9 +73,11 @@ def _from_pairs(q: Mapping[Any, Any]) -> tuple[Labels, Argument, Array]:
 
 def _from_table(q: Any) -> tuple[Labels, Argument]:
     try:
-        table = np.asanyarray(q)
+        table = arguments.as_array(q)
     except ValueError:
         raise ValueError("q is ragged. Give it K rows of K probabilities.") from None
+    if table.dtype.kind in "US":  # Text on the diagonal has turned the numbers into text too.
+        table = np.asarray(q, dtype=object)
     k = table.shape[-1] if table.ndim else 0
     if table.shape[-2:] != (k, k) or k < 2:
         raise ValueError(
@@ -88,4 +90,5 @@ def _from_table(q: Any) -> tuple[Labels, Argument]:
         table = table[labels.order_in(named("the index of q", q.index))]
     table = table.copy() if table.dtype.kind in "biuf" else table.astype(object)
     table[..., range(k), range(k)] = 0  # The diagonal is ignored, whatever it holds.
-    return labels, argument("q", table, arguments.finite, axes=2)
+    kinds = arguments.float_types(arguments.column_types(q) or [table.dtype])
+    return labels, argument("q", table, arguments.finite, axes=2, **kinds)

@@ -1,5 +1,6 @@
 """The catalogue. Each entry has its formula, and float forms that keep their accuracy in the tails."""
 
+from contextlib import suppress
 from functools import cached_property
 from typing import Any
 
@@ -101,11 +102,12 @@ def smooth_hinge(gamma: Any) -> MarginLoss:
     >>> smooth_hinge(0.5)([0, 0.75, 2])
     array([0.75  , 0.0625, 0.    ])
     """
-    given = arguments.real_array("gamma", gamma)
-    if given.ndim or getattr(given.item(), "free_symbols", None) or not 0 < float(given.item()) < np.inf:
+    given, width = arguments.real_array("gamma", gamma), np.nan
+    with suppress(TypeError, ValueError, OverflowError):
+        width = float(str(given)) if given.dtype.kind == "f" else float(given.item())
+    if given.ndim or not 0 < width < np.inf:
         raise ValueError(f"gamma is {gamma!r}, but it must be one finite number above 0. For 0, use hinge.")
-    gamma = given.item()
-    width = float(gamma)
+    gamma = width if given.dtype.kind == "f" else given.item()
 
     def func(u: Array) -> Array:
         short = np.maximum(0, 1 - u)

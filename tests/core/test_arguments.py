@@ -11,7 +11,8 @@ import sympy as sp
 from scipy.special import softmax
 
 from pymargins import binary, multiclass
-from pymargins.losses import hinge
+from pymargins._core.arguments import real_array
+from pymargins.losses import exponential, hinge, smooth_hinge
 
 SHARED = {"y": 1, "phi": hinge, "p_a": 0.5, "p_b": 0.25, "d": 0.5, "p": [0.5, 0.5], "marginal": [0.5, 0.5]}
 GOOD = {binary: SHARED | {"eta": [0.25, 0.5], "s": [1, 2], "f": [1, 2]}, multiclass: SHARED | {"s": [1, 2]}}
@@ -126,3 +127,71 @@ def test_rows_with_the_same_names_in_another_order_are_refused():
     with pytest.raises(ValueError, match="different orders"):
         binary.loss(y, s, hinge)
     assert binary.loss(y, s.reindex(y.index), hinge).tolist() == [0, 0]
+
+
+def test_the_rows_of_a_dict_of_series_have_names_too():
+    a, b = pd.Series([1.0, 0.0], index=[7, 8]), pd.Series([2.0, 0.0], index=[8, 7])
+    with pytest.raises(ValueError, match="values of s have the same row names in different orders"):
+        multiclass.decode({"A": a, "B": b})
+    with pytest.raises(ValueError, match="different orders"):
+        multiclass.loss(pd.Series(["A", "B"], index=[8, 7]), {"A": a, "B": 0}, hinge)
+    assert multiclass.decode({"A": a, "B": b.sort_index()}).tolist() == ["A", "B"]
+
+
+def test_partly_shared_names_and_shuffled_columns_are_refused():
+    eta = pd.DataFrame({"a": [0.0, 1.0], "b": [1.0, 0.0]}, index=[1, 2])
+    s = 2 * eta - 1
+    with pytest.raises(ValueError, match="column names in different orders"):
+        binary.regret(eta, s[["b", "a"]])
+    with pytest.raises(ValueError, match="only some of their row names"):
+        binary.regret(eta["a"], s["a"].set_axis([2, 3]))
+    for other in (s, s.reset_index(drop=True), s.set_axis(["c", "d"], axis=1)):
+        assert not binary.regret(eta, other).any()
+
+
+def test_booleans_in_pandas():
+    frame = pd.DataFrame([[True, False]])
+    for s in (frame.astype("boolean"), frame.astype({0: float})):
+        with pytest.raises(TypeError, match="s holds booleans"):
+            multiclass.decode(s)
+    with pytest.raises(ValueError, match="y holds booleans"):
+        multiclass.loss([True], frame.astype(float), hinge)
+    assert multiclass.loss(True, {False: 0, True: 1}, hinge) == 0
+
+
+def test_nullable_frames_are_read_as_plain_ones():
+    s = pd.DataFrame([[0.5, 0], [0, 2]], dtype="Float32")
+    assert real_array("s", s).dtype == multiclass.loss(0, s, hinge).dtype == np.float32
+    s.iloc[0, 0] = pd.NA
+    with pytest.raises(TypeError, match="s holds <NA>"):
+        multiclass.decode(s)
+
+
+def test_float32_is_read_as_it_prints_wherever_it_is():
+    tenth = np.float32(0.1)
+    assert multiclass.margins("A", {"A": tenth, "B": F(0)}) == {"B": F(1, 10)}
+    assert multiclass.loss(0, [F(0)] * 3, hinge, {(0, 1): tenth, (0, 2): 0.2}) == F(3, 10)
+    assert binary.loss(F(1), pd.DataFrame({"a": [tenth], "b": [0.1]}), hinge).tolist() == [[F(9, 10)] * 2]
+    assert smooth_hinge(tenth)(F(0)) == F(19, 20)
+
+
+def test_numbers_that_floats_cannot_hold():
+    with pytest.raises(ValueError, match="u holds a number too large for a float"):
+        hinge(10**400)
+    for gamma in (sp.I, 10**400):
+        with pytest.raises(ValueError, match="gamma is"):
+            smooth_hinge(gamma)
+    with pytest.raises(ValueError, match="too large for float32"):
+        binary.reflection_gap(0.8, np.float32([100]), exponential)
+
+
+def test_the_diagonal_of_weights_is_ignored():
+    for s in ([0, 0], [F(0), 0]):
+        assert multiclass.loss(0, s, hinge, [[np.nan, 2], [1, np.nan]]) == 2
+
+
+def test_tuples_as_labels():
+    s = pd.DataFrame([[1, 0], [1, 0]], columns=pd.MultiIndex.from_tuples([("a", 1), ("a", 2)]))
+    assert multiclass.loss([("a", 1), ("a", 2)], s, hinge).tolist() == [0, 2]
+    with pytest.raises(ValueError, match=r"the label \('a', 3\)"):
+        multiclass.loss(("a", 3), s, hinge)
