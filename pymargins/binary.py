@@ -180,8 +180,13 @@ def population_risk(eta: Any, f: Any, phi: Phi, marginal: Any) -> Any:
     -----
     The continuous case is numerical quadrature, and gives a float that is usually good to eight digits.
     It finds where `f` changes sign and where `eta` crosses ½, but can miss a feature that holds less than
-    10⁻⁴ of the probability. It returns ``inf`` if the loss is infinite, or overflows, where X has density, or
-    if the tails' contributions do not shrink. An integral that does not settle is refused.
+    10⁻⁴ of the probability. It returns ``inf`` if the loss is infinite, or overflows, short of the outer 10⁻¹³
+    of either tail. An integral that does not settle is refused.
+
+    Each tail is followed as far as floats and SciPy's quantiles reach, at most to a probability of 10⁻³⁰⁰,
+    and its trend there is taken to go on: if its contributions have stopped shrinking, the result is ``inf``.
+    A change of trend further out cannot be seen. So the exponential loss of ``f(x) = x`` under
+    ``lognorm(0.1)`` or ``t(1000)`` comes out finite, though it is infinite.
 
     Examples
     --------

@@ -7,7 +7,7 @@ from scipy import stats
 from scipy.special import expit
 
 from pymargins import binary
-from pymargins.losses import constant, exponential, hinge, squared, zero_one
+from pymargins.losses import constant, exponential, hinge, logistic, squared, zero_one
 
 
 def identity(x):
@@ -106,3 +106,58 @@ def test_bad_problems(eta, f, marginal, message):
 def test_an_undefined_loss_is_refused():
     with pytest.raises(TypeError, match="quadrature needs floats"):
         binary.population_risk(0.5, identity, sp.Function("phi"), stats.norm())
+
+
+@pytest.mark.parametrize(
+    ("phi", "marginal", "risk"),
+    [
+        (hinge, stats.pareto(1.01), 51),
+        (exponential, stats.laplace(0, 0.99), 1 / (1 - 0.99**2)),
+        (squared, stats.t(2.01), 202),
+        (exponential, stats.t(30), math.inf),
+        (exponential, stats.lognorm(0.25), math.inf),
+        (exponential, stats.gamma(2), math.inf),
+    ],
+)
+def test_slow_tails(phi, marginal, risk):
+    assert binary.population_risk(0.5, identity, phi, marginal) == pytest.approx(risk, rel=1e-7)
+
+
+def test_a_tail_that_floats_cannot_follow_is_refused():
+    with pytest.raises(ValueError, match="does not settle in the tails"):
+        binary.population_risk(0.5, identity, exponential, stats.gamma(2, scale=0.999))
+
+
+@pytest.mark.parametrize("exp", [math.exp, np.exp])
+def test_overflow_where_a_tail_has_died_out_is_harmless(exp):
+    risk = binary.population_risk(0.5, identity, lambda u: math.log(1 + exp(-u)), stats.laplace(0, 2))
+    assert risk == pytest.approx(binary.population_risk(0.5, identity, logistic, stats.laplace(0, 2)))
+
+
+@pytest.mark.parametrize(
+    "marginal",
+    [
+        stats.beta(0.1, 0.1),
+        stats.beta(2, 0.1),
+        stats.gamma(0.1, loc=1),
+        stats.gamma(0.01),
+        stats.rv_histogram(np.histogram(np.random.default_rng(0).normal(size=300), 30), density=False),
+    ],
+)
+def test_densities_with_poles_and_steps(marginal):
+    expected = marginal.var() + (1 - marginal.mean()) ** 2
+    assert binary.population_risk(1, identity, squared, marginal) == pytest.approx(expected, rel=1e-5)
+
+
+def test_mass_that_floats_cannot_tell_from_the_end_of_the_support():
+    with pytest.raises(ValueError, match="too narrow for floats"):
+        binary.population_risk(1, lambda x: np.log(1 - x), squared, stats.beta(2, 0.1))
+
+
+@pytest.mark.parametrize(
+    ("f", "message"),
+    [(lambda x: x > 0, "holds booleans"), (True, "holds booleans"), (sp.Symbol("c"), "f holds c")],
+)
+def test_what_is_not_a_score_function(f, message):
+    with pytest.raises(TypeError, match=message):
+        binary.population_regret(0.3, f, stats.norm())
