@@ -47,6 +47,10 @@ class Argument:
             isinstance(x, Fraction) or numbers.is_sympy(x) for x in self.values.flat
         )
 
+    @property
+    def symbols(self) -> bool:
+        return self.exact and any(getattr(x, "free_symbols", None) for x in self.values.flat)
+
     @cached_property
     def booleans(self) -> bool:
         return holds_booleans(self.values)

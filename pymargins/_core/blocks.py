@@ -34,7 +34,8 @@ def evaluate(
     exact = exact or any(a.exact for a in arguments)
     if exact:
         largest = max(arguments, key=lambda a: a.values.size)
-        limits.check_exact(largest.name, max(prod(batch) * max(terms, width), largest.values.size))
+        work = max(prod(batch) * max(terms, width), largest.values.size)
+        limits.check_exact(largest.name, work, symbols=any(a.symbols for a in arguments))
     chosen = [a.precision for a in arguments if a.precision is not None]
     single = bool(chosen) and all(precision == np.float32 for precision in chosen)
 

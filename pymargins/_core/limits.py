@@ -3,7 +3,8 @@
 CLASSES = 10_000
 TABLE_ENTRIES = 200_000_000
 DICT_ENTRIES = 1_000_000
-EXACT_TERMS = 50_000
+EXACT_TERMS = 10_000
+SYMBOLIC_TERMS = 1_000
 
 
 def check_pairs(name: str, k: int, *, tables: int = 1, as_dict: bool = False) -> None:
@@ -25,9 +26,11 @@ def check_pairs(name: str, k: int, *, tables: int = 1, as_dict: bool = False) ->
         )
 
 
-def check_exact(name: str, terms: int) -> None:
-    if terms > EXACT_TERMS:
+def check_exact(name: str, terms: int, *, symbols: bool) -> None:
+    limit = SYMBOLIC_TERMS if symbols else EXACT_TERMS
+    if terms > limit:
         raise ValueError(
-            f"An exact result for this {name} needs {terms:,} terms, and the limit is {EXACT_TERMS:,}. "
+            f"An exact result for this {name} needs {terms:,} terms, and the limit is {limit:,}"
+            f"{' with free symbols' if symbols else ''}. "
             "Pass floats and a loss that works on floats, or fewer cases at a time."
         )

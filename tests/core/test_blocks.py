@@ -4,6 +4,7 @@ from fractions import Fraction as F
 import numpy as np
 import pandas as pd
 import pytest
+import sympy as sp
 
 from pymargins import binary, multiclass
 from pymargins._core import blocks
@@ -74,6 +75,8 @@ def test_batches_that_do_not_broadcast():
         lambda: multiclass.pair_contributions(np.full(2000, 1 / 2000), np.zeros(2000), hinge),
         lambda: multiclass.conditional_risk(np.full(10**5, 1e-5), np.zeros(10**5), logistic),
         lambda: multiclass.conditional_risk([F(1, 500)] * 500, [0] * 500, hinge),
+        lambda: multiclass.conditional_risk([F(1, 200)] * 200, [0] * 200, logistic),
+        lambda: multiclass.conditional_risk([F(1, 60)] * 60, sp.symbols("s:60"), hinge),
         lambda: multiclass.loss(0, np.zeros(10**5), hinge, {(0, 1): 2}),
         lambda: binary.conditional_risk(F(1, 2), np.zeros(10**6), hinge),
     ],
