@@ -3,6 +3,7 @@ from fractions import Fraction as F
 import matplotlib.pyplot as plt
 import numpy as np
 import pytest
+import sympy as sp
 
 from pymargins import plot
 from pymargins.losses import hinge, logistic, squared, zero_one
@@ -63,9 +64,43 @@ def test_a_loss_keeps_its_colour_and_its_values():
         (lambda: plot.advantages({("A", "B"): [0.1, 0.2]}), "batch"),
         (lambda: plot.two_gaussians(0, mean=-1), "mean is -1"),
         (plot.losses, "nothing to draw"),
+        (plot.preference_graphs, "nothing to draw"),
+        (lambda: plot.pair_risks((0.5, 0.3)), r"list of \(p_a, p_b\)"),
+        (lambda: plot.pair_risks([]), r"list of \(p_a, p_b\)"),
+        (lambda: plot.gap_against_regret((0.8, -1, hinge)), r"list of \(eta, s, phi\)"),
     ],
 )
 def test_bad_input_leaves_no_figure(draw, message):
     with pytest.raises(ValueError, match=message):
         draw()
     assert plt.get_fignums() == []
+
+
+@pytest.mark.parametrize(
+    "draw",
+    [
+        lambda x: plot.losses(sp.Function("phi")),
+        lambda x: plot.pair_table(P, S, sp.Function("phi")),
+        lambda x: plot.risk_mixture(x, hinge),
+        lambda x: plot.reflection(0.8, x, hinge),
+        lambda x: plot.gap_against_regret([(x, 1, hinge)]),
+        lambda x: plot.two_gaussians(x),
+        lambda x: plot.sample_means([1], [x], [0.5], hinge, 1),
+        lambda x: plot.score_line(0, [x, 0], hinge),
+        lambda x: plot.pair_table([x, 1 - x], [1, 0], hinge),
+        lambda x: plot.pair_risks([(x, 0.5)]),
+        lambda x: plot.risk_contours([x, 1 - x, 0]),
+    ],
+)
+def test_symbols_cannot_be_drawn(draw):
+    with pytest.raises(TypeError, match="needs floats"):
+        draw(sp.Symbol("x"))
+
+
+def test_a_large_score_gets_few_ticks():
+    assert len(plot.gap_against_regret([(0.8, -300, hinge)]).axes[0].get_xticks()) < 10
+
+
+@pytest.mark.parametrize("name", ["class #1", "a_b_c", "$5", "50%", "{", ("a", 1)])
+def test_any_name_can_label_an_axis(name):
+    plot.risk_contours({name: 0.5, "B": 0.3, "C": 0.2}).canvas.draw()

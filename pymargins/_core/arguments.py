@@ -1,6 +1,6 @@
 """What each kind of argument may hold, and the error that it gets otherwise."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence, Sized
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
@@ -161,6 +161,29 @@ def argument(name: str, value: Any, check: Check, *, axes: int = 0, **options: A
     kinds = column_types(value) or ([values.dtype] if hasattr(value, "dtype") else [])
     options.setdefault("names", tuple(value.axes[: values.ndim - axes]) if is_pandas(value) else ())
     return Argument(name, values, check, axes, **float_types(kinds) | options)
+
+
+def as_floats(name: str, value: Any, check: Check) -> Array:
+    """The whole of an input as checked floats, whatever kind of number it holds."""
+    arg = argument(name, value, check)
+    return arg.convert(arg.values, exact=False)
+
+
+def one_float(name: str, value: Any, check: Check) -> float:
+    values = as_floats(name, value, check)
+    if values.ndim:
+        raise TypeError(f"{name} is {brief(value)}, but it takes a single number.")
+    return float(values)
+
+
+def records(name: str, value: Any, *fields: str) -> list[Any]:
+    """One or more tuples with the given fields."""
+    rows = list(value) if np.iterable(value) else []
+    if not rows or not all(isinstance(row, Sized) and len(row) == len(fields) for row in rows):
+        raise ValueError(
+            f"{name} is {brief(value)}, but it takes a list of ({', '.join(fields)}). Put even one in a list."
+        )
+    return rows
 
 
 def is_numbered(index: Any) -> bool:

@@ -87,14 +87,11 @@ def _tail_functions(marginal: Any) -> list[Function]:
 
 def _function(name: str, given: Any, check: arguments.Check, median: np.float64) -> Function:
     if not callable(given):
-        constant = arguments.argument(name, given, check)
-        if constant.batch:
+        if arguments.real_array(name, given).ndim:
             raise TypeError(f"{name} is {brief(given)}, but with a distribution it must be a function of x.")
-        return partial(np.full_like, fill_value=constant.convert(constant.values, exact=False))
+        return partial(np.full_like, fill_value=arguments.one_float(name, given, check))
 
-    def checked(values: Any) -> Array:
-        return arguments.argument(f"{name}(x)", values, check).convert(np.asarray(values), exact=False)
-
+    checked = partial(arguments.as_floats, f"{name}(x)", check=check)
     checked(callables.on_float(given, median, name))  # Only here can booleans still be seen.
     return lambda x: checked(callables.on_floats(given, x, name))
 

@@ -245,6 +245,17 @@ def as_loss(phi: Phi) -> MarginLoss:
     return MarginLoss(phi)
 
 
+def as_defined_loss(phi: Phi) -> MarginLoss:
+    """A loss that has a number for every margin."""
+    phi = as_loss(phi)
+    if phi._symbolic:
+        from pymargins.losses import _symbolic
+
+        if _symbolic.is_undefined(phi.expr):
+            raise TypeError(f"phi is the undefined {phi.expr}, but this needs floats. Pass a definite loss.")
+    return phi
+
+
 def _substitute(expr: Any, u: Any) -> Any:
     from pymargins.losses import _symbolic
 

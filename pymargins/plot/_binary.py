@@ -10,7 +10,8 @@ from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
 
 from pymargins import binary
-from pymargins.losses._loss import Phi, as_loss
+from pymargins._core.arguments import one_float, probability, records, score
+from pymargins.losses._loss import Phi, as_defined_loss
 from pymargins.plot import _style as style
 from pymargins.plot._style import INK, MUTED, REGRET, floats, grid, note, number, panels, styled
 
@@ -22,7 +23,7 @@ def losses(*phis: Phi) -> Figure:
         raise ValueError("There is nothing to draw. Pass one or more losses, as in losses(hinge, logistic).")
     figure, ax = panels()
     u = grid(-2, 3)
-    for phi, dashes in zip(map(as_loss, phis), cycle(["-", "--", "-.", ":"])):
+    for phi, dashes in zip(map(as_defined_loss, phis), cycle(["-", "--", "-.", ":"])):
         ax.plot(u, floats(phi(u)), ls=dashes, color=style.loss_colour(phi), label=style.title(phi))
     ax.axvspan(-2, 0, color=style.tint(REGRET, 0.06), zorder=0)
     ax.set(xlim=(-2, 3), ylim=(-0.1, 4), xlabel="margin $u = ys$", ylabel=r"loss $\phi(u)$")
@@ -36,8 +37,8 @@ def losses(*phis: Phi) -> Figure:
 def risk_mixture(eta: Any, phi: Phi) -> Figure:
     """The conditional risk as a mix of the loss and its mirror image."""
     figure, ax = panels()
-    phi, s = as_loss(phi), grid(-2.5, 2.5)
-    risk = floats(binary.conditional_risk(float(eta), s, phi))
+    phi, eta, s = as_defined_loss(phi), one_float("eta", eta, probability), grid(-2.5, 2.5)
+    risk = floats(binary.conditional_risk(eta, s, phi))
     for y, colour, dashes, weight, term in (
         (1, style.PLUS, "--", eta, "s"),
         (-1, style.MINUS, ":", 1 - eta, "-s"),
@@ -90,7 +91,7 @@ def shade_wrong_side(ax: Axes, eta: float, reach: float) -> None:
 def reflection(eta: Any, s: Any, phi: Phi) -> Figure:
     """The loss at the margins s and -s, and beside it the two scores on one risk curve."""
     figure, (left, right) = panels(2, width_ratios=(2, 3))
-    phi, eta, s = as_loss(phi), float(eta), float(s)
+    phi, eta, s = as_defined_loss(phi), one_float("eta", eta, probability), one_float("s", s, score)
     colour, reach = style.loss_colour(phi), max(2, 1.5 * abs(s))
     x, both = grid(-reach, reach), np.array([s, -s])
     risks = floats(binary.conditional_risk(eta, both, phi))
@@ -121,9 +122,10 @@ def reflection(eta: Any, s: Any, phi: Phi) -> Figure:
 @styled
 def gap_against_regret(examples: Sequence[tuple[Any, Any, Phi]]) -> Figure:
     """For each ``(eta, s, phi)``, the reflection gap and the regret as the score grows with its sign kept."""
+    examples = records("examples", examples, "eta", "s", "phi")
     figure, axes = panels(len(examples), height=3.2, sharey=True, squeeze=False)
     for ax, (eta, s, phi) in zip(axes[0], examples, strict=True):
-        phi, eta, s = as_loss(phi), float(eta), float(s)
+        phi, eta, s = as_defined_loss(phi), one_float("eta", eta, probability), one_float("s", s, score)
         size, colour = grid(0, max(2, 1.2 * abs(s)))[1:], style.loss_colour(phi)
         scores, gap = binary.decide(s) * size, float(binary.reflection_gap(eta, s, phi))
         ax.plot(size, binary.regret(eta, scores), color=REGRET, ls="--", lw=1.8)
@@ -145,6 +147,6 @@ def gap_against_regret(examples: Sequence[tuple[Any, Any, Phi]]) -> Figure:
             xlabel="size of the score $|s|$",
             xlim=(-0.45, None),
         )
-        ax.set_xticks(np.arange(0, size[-1] + 0.01))
+        ax.locator_params("x", nbins=5, integer=True)
     axes[0, 0].set_ylabel("reflection gap and regret")
     return figure

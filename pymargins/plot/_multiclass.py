@@ -14,7 +14,7 @@ from pymargins._core import arguments
 from pymargins._core.labels import Labels, vector
 from pymargins._core.numbers import Array
 from pymargins.losses import hinge
-from pymargins.losses._loss import Phi, as_loss
+from pymargins.losses._loss import Phi, as_defined_loss
 from pymargins.plot import _style as style
 from pymargins.plot._style import INK, MUTED, floats, grid, label_colour, note, number, panels, styled, tint
 
@@ -30,7 +30,7 @@ def _one_vector(name: str, value: Any, check: arguments.Check) -> tuple[Labels, 
 def score_line(y: Any, s: Any, phi: Phi) -> Figure:
     """The scores on a line with each margin of the true label, and beside them the penalty of each margin."""
     figure, (left, right) = panels(2, height=3.1, width_ratios=(3, 2))
-    phi, (labels, scores) = as_loss(phi), _one_vector("s", s, arguments.score)
+    phi, (labels, scores) = as_defined_loss(phi), _one_vector("s", s, arguments.score)
     true = labels.position(y, "y")
     rivals = [j for j in range(len(labels)) if j != true]
     margins = multiclass.margins(true, scores)
@@ -63,11 +63,22 @@ def score_line(y: Any, s: Any, phi: Phi) -> Figure:
     return figure
 
 
+def _plain(name: Any) -> str:
+    return str(name).replace("$", r"\$")
+
+
+def _difference(a: Any, b: Any, rest: str = "") -> str:
+    """The difference of two labels' scores. Only simple names are safe, and legible, as subscripts."""
+    if all(str(name).isascii() and str(name).isalnum() for name in (a, b)):
+        return f"$s_{{{a}}} - s_{{{b}}}{rest}$"
+    return f"$s$({_plain(a)}) − $s$({_plain(b)}){rest}"
+
+
 def _plane(ax: Axes, names: Sequence[Any], low: float, high: float) -> tuple[Array, Array]:
     """Lay out the plane of two differences. Returns its grid and the score vector at each point."""
     a, b, c = names
     ax.set(aspect="equal", xlim=(low, high), ylim=(low, high))
-    ax.set(xlabel=f"$s_{{{a}}} - s_{{{b}}}$", ylabel=f"$s_{{{b}}} - s_{{{c}}}$")
+    ax.set(xlabel=_difference(a, b), ylabel=_difference(b, c))
     ax.locator_params(integer=True)
     axis = np.linspace(low, high, 601)
     first, second = np.meshgrid(axis, axis)
@@ -100,8 +111,9 @@ def decoder_regions() -> Figure:
 @styled
 def pair_table(p: Any, s: Any, phi: Phi) -> Figure:
     """The table of ordered terms of the conditional risk, and the same table folded into pairs."""
-    phi, (labels, scores) = as_loss(phi), _one_vector("s", s, arguments.score)
-    chances, k = floats(labels.align("p", p, arguments.distribution).values), len(labels)
+    phi, (labels, scores) = as_defined_loss(phi), _one_vector("s", s, arguments.score)
+    p, k = labels.align("p", p, arguments.distribution), len(labels)
+    chances = p.convert(p.values, exact=False)
     pairs = multiclass.pair_contributions(chances, scores, phi)
     penalties = floats(phi(multiclass.differences(scores)))
     figure, (left, right) = panels(2, height=3.6)
@@ -133,9 +145,12 @@ def pair_table(p: Any, s: Any, phi: Phi) -> Figure:
 @styled
 def pair_risks(cases: Sequence[tuple[Any, Any]]) -> Figure:
     """One pair's hinge risk against the score difference for each ``(p_a, p_b)``, with its minimisers."""
-    figure, axes = panels(len(cases), height=2.9, sharey=True, squeeze=False)
+    masses = arguments.as_floats(
+        "cases", arguments.records("cases", cases, "p_a", "p_b"), arguments.nonnegative
+    )
+    figure, axes = panels(len(masses), height=2.9, sharey=True, squeeze=False)
     d = grid(-2.5, 2.5)
-    for ax, (p_a, p_b) in zip(axes[0], floats(cases), strict=True):
+    for ax, (p_a, p_b) in zip(axes[0], masses, strict=True):
         ax.plot(d, multiclass.pair_risk(p_a, p_b, d, hinge), color=style.loss_colour(hinge))
         ends = np.array(multiclass.hinge_pair_minimizers(p_a, p_b))
         shown = np.clip(ends, -2.5, 2.5)
@@ -180,7 +195,9 @@ def risk_contours(p: Any) -> Figure:
             a, b
         ]
         first, second = labels.names[a], labels.names[b]
-        label = f"best for {first}, {second}:\n$s_{{{first}}} - s_{{{second}}} = {number(d)}$"
+        label = f"best for {_plain(first)}, {_plain(second)}:\n" + _difference(
+            first, second, f" = {number(d)}"
+        )
         ax.plot(*line, color=INK, ls=dashes, lw=1.6, label=label)
     ax.plot(*best, "*", ms=18, mfc="white", mec=INK, label=f"least total risk, {number(least)}")
     ax.legend(loc="center left", bbox_to_anchor=(1.02, 0.5), labelspacing=1.2)

@@ -25,6 +25,8 @@ def _flow(q: Any) -> tuple[Sequence[Hashable], Array]:
 @styled
 def preference_graphs(*qs: Any) -> Figure:
     """Each `q` as a graph, with an arrow from the preferred label of each pair to the other."""
+    if not qs:
+        raise ValueError("There is nothing to draw. Pass one or more q, such as {('A', 'B'): 0.8}.")
     figure, axes = panels(len(qs), height=3.2, squeeze=False)
     for ax, q in zip(axes[0], qs, strict=True):
         names, flow = _flow(q)

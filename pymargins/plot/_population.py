@@ -7,7 +7,8 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from pymargins import binary
-from pymargins.losses._loss import Phi, as_loss
+from pymargins._core.arguments import as_floats, finite, one_float, probability, score
+from pymargins.losses._loss import Phi, as_defined_loss
 from pymargins.plot import _style as style
 from pymargins.plot._style import INK, REGRET, floats, grid, note, number, panels, styled
 
@@ -20,8 +21,8 @@ def two_gaussians(threshold: Any, mean: Any = 1) -> Figure:
     """
     from scipy import special, stats
 
-    threshold, mean = float(threshold), float(mean)
-    if not 0 < mean < np.inf:
+    threshold, mean = one_float("threshold", threshold, finite), one_float("mean", mean, finite)
+    if mean <= 0:
         raise ValueError(f"mean is {mean}, but it must be a positive number: the centre of the class +1.")
     figure, (top, bottom) = plt.subplots(2, figsize=(7, 4.8), sharex=True, height_ratios=(3, 2))
     reach = max(mean + 3, abs(threshold) + 1)
@@ -54,7 +55,10 @@ def two_gaussians(threshold: Any, mean: Any = 1) -> Figure:
 def sample_means(y: Any, s: Any, eta: Any, phi: Phi, risk: Any) -> Figure:
     """Running means of the observed loss and of the conditional risk over a sample, against `risk`."""
     figure, ax = panels()
-    phi = as_loss(phi)
+    phi = as_defined_loss(phi)
+    for name, given, check in (("y", y, finite), ("s", s, score), ("eta", eta, probability)):
+        as_floats(name, given, check)  # Refuses symbols. The originals go on, with their row names.
+    risk = one_float("risk", risk, lambda *_: None)  # It may be infinite.
     for values, label, colour, dashes in (
         (binary.loss(y, s, phi), r"mean of $\phi(y_i f(x_i))$", style.loss_colour(phi), "-"),
         (binary.conditional_risk(eta, s, phi), r"mean of $C_{\eta(x_i)}(f(x_i))$", INK, "--"),
@@ -64,7 +68,7 @@ def sample_means(y: Any, s: Any, eta: Any, phi: Phi, risk: Any) -> Figure:
         ax.plot(
             n[start:], (floats(values).cumsum() / n)[start:], color=colour, ls=dashes, lw=1.5, label=label
         )
-    ax.axhline(float(risk), color=style.RULE, lw=3, zorder=0, label=f"the integral, {number(risk)}")
+    ax.axhline(risk, color=style.RULE, lw=3, zorder=0, label=f"the integral, {number(risk)}")
     ax.set(xscale="log", xlabel="sample size $n$", ylabel=f"{style.title(phi)} risk", xmargin=0)
     ax.legend()
     return figure
