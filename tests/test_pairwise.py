@@ -99,8 +99,8 @@ def test_unknown_method():
 
 @pytest.mark.parametrize("kinds", ["Float32", {0: np.float32}, {0: "Float32", 1: "Float64"}])
 def test_frames_of_any_float_types_keep_ties(kinds):
-    q = pd.DataFrame([[0, 0.7, 0.3], [0.3, 0, 0.7], [0.7, 0.3, 0]]).astype(kinds)
-    assert pairwise.aggregate(q).winners == (0, 1, 2)
+    q = pd.DataFrame([[0, 0.7, 0.4], [0.3, 0, 0.8], [0.6, 0.2, 0]]).astype(kinds)
+    assert pairwise.aggregate(q).winners == (0, 1)
 
 
 def test_mappings_of_mixed_float_types_keep_ties():
