@@ -1,0 +1,206 @@
+"""The ways in which an answer is judged."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from copy import deepcopy
+from dataclasses import dataclass
+from functools import cached_property
+from reprlib import repr as brief
+from typing import Any
+
+from pymargins.course import _reading as reading
+from pymargins.course._feedback import Feedback
+from pymargins.course._forms import NUMBER, Form
+from pymargins.course._mistakes import Mistake
+from pymargins.course._reading import Unreadable
+
+_UNANSWERED = "No answer yet. Put yours in place of the three dots, and run the cell again."
+_CORRECT = "Correct."
+
+
+class Calculation:
+    """A formula, and the formulas that come of known mistakes. They all take the same arguments."""
+
+    def __init__(self, right: Callable[..., Any], *slips: tuple[Mistake, Callable[..., Any]]) -> None:
+        self.right, self.slips = right, slips
+
+    def of(self, *args: Any, form: Form = NUMBER) -> "Question":
+        return Question(self, args, form)
+
+
+class Grader:
+    def check(self, answer: Any) -> Feedback:
+        """The verdict on any object at all. It never raises."""
+        try:
+            return self.unanswered() if reading.is_blank(answer) else self.judge(answer)
+        except Unreadable as reason:
+            return Feedback(False, str(reason))
+        except (Exception, SystemExit) as error:
+            return Feedback(False, f"That answer could not be tried. {type(error).__name__}: {error}")
+
+    def unanswered(self) -> Feedback:
+        return Feedback(False, _UNANSWERED)
+
+    def judge(self, answer: Any) -> Feedback:
+        raise NotImplementedError
+
+    def questions(self) -> Iterator[tuple[str, "Question"]]:
+        """The questions that have one right value, each with its name if it is one of several."""
+        return iter(())
+
+
+def _diagnosis(mistakes: Sequence[Mistake]) -> str:
+    distinct = list(dict.fromkeys(mistakes))
+    if len(distinct) == 1:
+        return f"It matches a known mistake.\n  • {distinct[0]}"
+    return "\n".join(["It matches more than one known mistake.", *(f"  • {each}" for each in distinct)])
+
+
+@dataclass(frozen=True)
+class Question(Grader):
+    """One calculation on given arguments."""
+
+    calculation: Calculation
+    args: tuple[Any, ...]
+    form: Form
+
+    @cached_property
+    def answer(self) -> Any:
+        return self.form.read(self.calculation.right(*self.args))
+
+    @cached_property
+    def outcomes(self) -> list[tuple[Mistake, Any]]:
+        """What each mistake gives here, which may happen to be the right answer."""
+        return [(mistake, self.form.read(slip(*self.args))) for mistake, slip in self.calculation.slips]
+
+    def wrong_answers(self) -> dict[Any, list[Mistake]]:
+        """Each wrong value that a known mistake gives, with the mistakes that give it."""
+        found: dict[Any, list[Mistake]] = {}
+        for mistake, value in self.outcomes:
+            if not self.form.same(value, self.answer):
+                mistakes = found.setdefault(next((x for x in found if self.form.same(x, value)), value), [])
+                mistakes += [mistake] * (mistake not in mistakes)
+        return found
+
+    def check(self, answer: Any) -> Feedback:
+        return super().check("none" if answer is None and self.form.or_none else answer)
+
+    def judge(self, answer: Any) -> Feedback:
+        given = self.form.read(answer)
+        if self.form.same(given, self.answer):
+            return Feedback(True, _CORRECT)
+        mistakes = [mistake for mistake, value in self.outcomes if self.form.same(given, value)]
+        advice = _diagnosis(mistakes) if mistakes else self.form.near_miss(given, self.answer)
+        fallback = "It matches no known mistake. Go through the definition one term at a time."
+        return Feedback(False, f"Not yet. {advice or fallback}")
+
+    def questions(self) -> Iterator[tuple[str, "Question"]]:
+        yield "", self
+
+
+@dataclass(frozen=True)
+class Parts(Grader):
+    """Several answers at once, each with its own verdict."""
+
+    parts: Mapping[str, Grader]
+
+    def judge(self, answer: Any) -> Feedback:
+        given = reading.items(answer, list(self.parts))
+        verdicts = [part.check(item) for part, item in zip(self.parts.values(), given, strict=True)]
+        if all(verdicts):
+            return Feedback(True, _CORRECT)
+        lines = [f"{name}: {verdict.message}" for name, verdict in zip(self.parts, verdicts, strict=True)]
+        return Feedback(False, "\n".join(lines))
+
+    def questions(self) -> Iterator[tuple[str, Question]]:
+        return ((name, part) for name, part in self.parts.items() if isinstance(part, Question))
+
+
+@dataclass(frozen=True)
+class Program(Grader):
+    """A function, tried on cases that include the edges."""
+
+    calculation: Calculation
+    parameters: Sequence[str]
+    cases: Sequence[tuple[Any, ...]]
+    #: Further arguments of the calculation, which the student's function does not get.
+    fixed: tuple[Any, ...] = ()
+    #: The form of the result, given the case.
+    form: Callable[..., Form] = lambda *case: NUMBER
+
+    def judge(self, answer: Any) -> Feedback:
+        if not callable(answer):
+            wanted = (
+                f"a function of ({', '.join(self.parameters)}), passed by its name with no brackets after it"
+            )
+            raise reading.wrong_type(answer, wanted)
+        questions = [self.calculation.of(*case, *self.fixed, form=self.form(*case)) for case in self.cases]
+        returned = [self._call(answer, case) for case in self.cases]
+        if all(value is ... for value in returned):
+            return self.unanswered()
+        results = list(map(self._read, self.cases, questions, returned))
+        wrong = [i for i, q in enumerate(questions) if not q.form.same(results[i], q.answer)]
+        if not wrong:
+            return Feedback(True, f"Correct on all {len(self.cases)} cases tried, edges included.")
+        mistakes = [
+            mistake
+            for n, (mistake, _) in enumerate(self.calculation.slips)
+            if all(
+                q.form.same(result, q.outcomes[n][1]) for q, result in zip(questions, results, strict=True)
+            )
+        ]
+        report = (
+            f"Not yet. Your function is wrong on {len(wrong)} of {len(self.cases)} cases. For "
+            f"{self._describe(self.cases[wrong[0]])} it returns {brief(returned[wrong[0]])}."
+        )
+        return Feedback(False, f"{report}\n{_diagnosis(mistakes) if mistakes else 'Work that one by hand.'}")
+
+    def _describe(self, case: tuple[Any, ...]) -> str:
+        return ", ".join(f"{name} = {value}" for name, value in zip(self.parameters, case, strict=True))
+
+    def _call(self, function: Callable[..., Any], case: tuple[Any, ...]) -> Any:
+        try:
+            return function(*deepcopy(case))
+        except Exception as error:
+            problem = f"{type(error).__name__}: {error}"
+            raise Unreadable(f"For {self._describe(case)}, your function raised {problem}") from None
+
+    def _read(self, case: tuple[Any, ...], question: Question, value: Any) -> Any:
+        if value is None:
+            raise Unreadable(f"For {self._describe(case)}, your function returns None. Is a return missing?")
+        try:
+            return question.form.read(value)
+        except Unreadable as reason:
+            raise Unreadable(f"For {self._describe(case)}, the result is of no use. {reason}") from None
+
+
+@dataclass(frozen=True)
+class Counterexample(Grader):
+    """Anything that works. `objections` yields what stands against an attempt, and the first is reported."""
+
+    objections: Callable[[Any], Iterator[str]]
+    form: Form
+    praise: str = "Correct: your example works."
+
+    def judge(self, answer: Any) -> Feedback:
+        if isinstance(answer, (tuple, list)) and any(map(reading.is_blank, answer)):
+            return self.unanswered()
+        try:
+            objection = next(self.objections(self.form.read(answer)), None)
+        except ValueError as error:  # The package's own refusal, such as a probability above 1.
+            objection = str(error)
+        return Feedback(False, f"Not yet. {objection}") if objection else Feedback(True, self.praise)
+
+
+class Proof(Grader):
+    """No grade, but the points that a complete proof has to make."""
+
+    def __init__(self, *points: str) -> None:
+        self.points = points
+
+    def unanswered(self) -> Feedback:
+        advice = 'Write your proof on paper or in a new cell. Then put "done" in place of the three dots'
+        return Feedback(False, f"No answer yet. {advice}, to get a checklist for it.")
+
+    def judge(self, answer: Any) -> Feedback:
+        points = [f"☐ {point}" for point in self.points]
+        return Feedback(None, "\n".join(["A proof is not graded. Hold yours against this list:", *points]))

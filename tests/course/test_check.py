@@ -1,0 +1,245 @@
+from decimal import Decimal
+from fractions import Fraction as F
+
+import numpy as np
+import pandas as pd
+import pytest
+import sympy as sp
+from hypothesis import given
+from hypothesis import strategies as st
+
+from pymargins import binary
+from pymargins.course import _mistakes as slip
+from pymargins.course import check, figure
+from pymargins.course._exercises import EXERCISES, FIGURES
+from pymargins.course._graders import Proof
+from pymargins.losses import hinge, perceptron
+
+ETA, S, D = sp.symbols("eta s d")
+PHI = sp.Function("phi")
+
+
+@pytest.mark.parametrize(
+    "regret",
+    [
+        *(
+            0.4,
+            2 * 0.7 - 1,
+            F(2, 5),
+            Decimal("0.4"),
+            np.float32(0.4),
+            np.array(0.4),
+            [0.4],
+            sp.Rational(2, 5),
+        ),
+        *("2/5", " 0,4 ", ".4", "+0.40", "40%", "4e-1", "⅖", "2 / 5"),
+    ],
+    ids=repr,
+)
+def test_a_number_in_any_form(regret):
+    assert check("Q1.1", (1, regret)).correct is True
+
+
+@pytest.mark.parametrize(
+    ("exercise", "answer"),
+    [
+        ("q1.1", "+1, 0.4"),
+        ("Question 1.1", "(+1; 0,4)"),
+        ("Q1.1", {"regret": 0.4, "bayes decision": "+1"}),
+        ("E1.1", ("−0.4", "1⅖", "1 24/25")),
+        ("E1.2", (1.2, 0.824)),
+        ("E1.2", (1.2, binary.conditional_risk(F(3, 10), 0.5, sp.Lambda(S, sp.log(1 + sp.exp(-S)))))),
+        ("Q1.3", False),
+        ("Q1.3", "No, never"),
+        ("Q4.1", ((0, 0.7), "c")),
+        ("Q4.1", ({"B": 0.7, "A": 0}, " label C ")),
+        ("Q4.1", (pd.Series({"B": 0.7, "A": 0}), sp.Symbol("C"))),
+        ("Q2.2", "(b)"),
+        ("E4.2", ({"d", "b"}, "B", "7/2")),
+        ("E4.2", ("D and B", ["B"], 3.5)),
+        ("E6.2", (np.array([1.5, 0.5, 1]), None, "no")),
+        *(
+            ("Q5.2", form)
+            for form in [(-1, 1), "[-1, 1]", "[−1,1]", sp.Interval(-1.0, 1), (D >= -1) & (D <= 1)]
+        ),
+        ("E5.3", ({-1}, (1, np.inf), [-1, 1])),
+        ("E5.3", "-1, [1, ∞), [-1, 1]"),
+        ("Q1.2", 0.3 * PHI(S) + 0.7 * PHI(-S)),
+        ("Q1.2", PHI(-sp.Symbol("s", real=True)) + 3 * (PHI(S) - PHI(-S)) / 10),
+        ("E2.4", (2 - 4 * sp.Symbol("η")) * sp.sinh(S)),
+        ("E2.4", ETA * (2 - 1 / ETA) * (1 - sp.exp(2 * S)) / sp.exp(S)),
+        ("E3.5", sp.Integral(2 * S - 1, (S, 0.5, sp.Symbol("t")))),
+        ("E1.5", binary.regret),
+        ("E2.8", perceptron),
+        ("E2.8", sp.Max(0, 1 - S, 1 - 3 * S)),
+        ("E5.6", (0.36, 0.35, 0.29)),
+        ("E6.3", ("c -> d -> a -> c", "ab", "b")),
+        (
+            "E6.6",
+            {
+                ("A", "B"): 0.6,
+                ("A", "C"): 0.6,
+                ("D", "A"): 0.4,
+                ("B", "C"): 0.5,
+                ("B", "D"): 1,
+                ("C", "D"): 1,
+            },
+        ),
+    ],
+)
+def test_right_answers(exercise, answer):
+    feedback = check(exercise, answer)
+    assert feedback.correct is True, feedback.message
+
+
+def pays(combine, margin=lambda own, rival: own - rival, skip=True):
+    return lambda y, s: combine([hinge(margin(s[y], x)) for j, x in enumerate(s) if j != y or not skip])
+
+
+@pytest.mark.parametrize(
+    ("mistake", "exercise", "answer"),
+    [
+        (slip.REVERSED_MARGIN, "E4.1", ((0.6, -0.3), 1.6 + 0.7)),
+        (slip.REVERSED_MARGIN, "E4.4", pays(sum, lambda own, rival: rival - own)),
+        (slip.SWAPPED_ETA, "E1.4", (0.6, 0.2)),
+        (slip.SWAPPED_ETA, "E1.5", lambda eta, s: binary.regret(1 - eta, s)),
+        (slip.ZERO_AS_MINUS, "Q3.1", 0.3 * 0.2),
+        (slip.ZERO_AS_MINUS, "E1.5", lambda eta, s: (1 - eta if s > 0 else eta) - min(eta, 1 - eta)),
+        (slip.GAP_FOR_REGRET, "E2.1", (2.4, 2.4)),
+        (slip.RISK_FOR_REGRET, "Q1.1", (1, 0.7)),
+        (slip.RISK_FOR_REGRET, "Q1.1", (1, 0.7 * 1.2 + 0.3 * 0.8)),
+        (slip.ONE_DIRECTION, "E5.1", 0.5 * 0.5),
+        (slip.ONE_DIRECTION, "Q5.1", sp.Symbol("p_a") * PHI(sp.Symbol("s_a") - sp.Symbol("s_b"))),
+        (slip.OWN_TERM, "E4.1", ((0.6, -0.3), 0.4 + 1 + 1.3)),
+        (slip.OWN_TERM, "E4.4", pays(sum, skip=False)),
+        (slip.MAX_FOR_SUM, "E4.1", ((0.6, -0.3), 1.3)),
+        (slip.MAX_FOR_SUM, "E4.4", pays(max)),
+        (slip.MEAN_FOR_SUM, "E4.1", ((0.6, -0.3), 0.567)),
+        (slip.MEAN_FOR_SUM, "E4.4", pays(np.mean)),
+        (slip.LOG_BASE, "E1.2", (1.2, 0.358)),
+        (slip.FLAT_PART_MISSED, "E5.3", (-1, 1, (-1, 1))),
+    ],
+)
+def test_a_known_mistake_is_named_alone(mistake, exercise, answer):
+    feedback = check(exercise, answer)
+    assert feedback.correct is False
+    assert [m for m in vars(slip).values() if isinstance(m, slip.Mistake) and str(m) in feedback.message] == [
+        mistake
+    ]
+
+
+@pytest.mark.parametrize("name", [name for name, grader in EXERCISES.items() if any(grader.questions())])
+def test_every_wrong_value_draws_its_mistakes_and_no_number(name):
+    for _, question in EXERCISES[name].questions():
+        assert question.wrong_answers()
+        for value, mistakes in question.wrong_answers().items():
+            feedback = question.check(value)
+            assert feedback.correct is False
+            assert all(mistake.name in feedback.message for mistake in mistakes)
+            if getattr(question.answer, "is_Rational", False) and not question.answer.is_Integer:
+                assert f"{float(question.answer):g}" not in feedback.message
+
+
+@pytest.mark.parametrize(
+    ("exercise", "answer", "message"),
+    [
+        ("E1.2", (1.2, 0.82), "three decimal places"),
+        ("E1.2", (1.2004, 0.824), "hinge risk: Not yet"),
+        ("E3.1", 12, "no known mistake"),
+        ("E3.1", True, "takes one number"),
+        ("E3.1", (1, 2), "takes one number"),
+        ("E3.1", hinge, "got a function"),
+        ("E3.1", float("nan"), "real number"),
+        ("E3.1", S, "holds a symbol"),
+        ("E3.1", "1/0", "divides by zero"),
+        ("E3.1", "1e999999999", "not a number"),
+        ("E1.1", (-0.4, 1.4), "3 answers in this order"),
+        ("E1.1", (-0.4, ..., ...), "margin: Correct.\nhinge loss: No answer yet"),
+        ("Q1.1", (0, 0.4), "+1 or -1"),
+        ("Q4.1", ((0, 0.7), 2), "letters out of A, B, C"),
+        ("Q4.1", ((0, 0.8), "C"), "Look again at B"),
+        ("Q5.2", "(-1, 1)", "left out an end"),
+        ("Q5.2", "{-1, 1}", "Not yet"),
+        ("Q5.2", (1, -1), "lower end"),
+        ("Q1.2", "0.3*phi(s) + 0.7*phi(-s)", "without quotes"),
+        ("Q1.2", 0.3 * PHI(D) + 0.7 * PHI(-D), "also holds d"),
+        ("Q1.2", sp.nan * S, "Not yet"),
+        ("E2.4", (2 * ETA - 1) * -2 * S, "Not yet"),
+        ("E1.5", 0.6, "a function of (eta, s)"),
+        ("E1.5", lambda eta: 0, "raised TypeError"),
+        ("E1.5", lambda eta, s: None, "return missing"),
+        ("E1.5", lambda eta, s: exit(), "could not be tried"),
+        ("E1.5", lambda eta, s: binary.regret(eta, s) if eta else 0, "eta = 0.0"),
+        ("E1.6", (0.6, -1, -0.1), "does not make a Bayes decision"),
+        ("E1.6", (0.5, 2, -0.1), "makes a Bayes decision"),
+        ("E1.6", (0.6, 0.2, -0.1), "not below"),
+        ("E1.6", (60, 2, -0.1), "a probability lies in [0, 1]"),
+        ("E2.6", (0.9, -0.001), "regret is 0.8"),
+        ("E2.6", (0.01, 0), "gap is 0"),
+        ("E2.8", hinge, "beats"),
+        ("E2.8", lambda u: 1, "not below"),
+        ("E2.8", lambda u: -u, "never negative"),
+        ("E3.6", ((2, -0.1), (0.1, 0.1)), "[−1, 1]"),
+        ("E3.6", ((0.1, -1), (1, 1)), "hinge risk"),
+        ("E3.6", ((1, 1), (0.1, 0.1)), "error rate"),
+        ("E4.5", ((0, 0, 0), (0, 0.1, -5)), "only winner"),
+        ("E4.5", ((0.1, 0, 0), (0, 0, -5)), "not be a winner"),
+        ("E4.5", ((1, 0, 0), (0, 0.1, -5)), "not above"),
+        ("E5.6", (0.5, 0.3, 0.2), "not below"),
+        ("E5.6", (0.4, 0.4, 0.2), "strictly the likeliest"),
+        ("E5.6", (0.4, 0.35, 0.2), "sum to 0.95"),
+        ("E6.3", ("A, D, B", "A, B", "B"), "A does not beat D"),
+        ("E6.6", [0.5] * 6, "not a Condorcet winner"),
+        ("E6.6", [0.9] * 6, "two of them"),
+        ("1.1", 0.4, "Did you mean Q1.1 or E1.1?"),
+        ("E1.99", 0.4, "There is no exercise 'E1.99'"),
+        ([0.4], "E1.1", "id comes first"),
+    ],
+)
+def test_what_a_wrong_answer_is_told(exercise, answer, message):
+    feedback = check(exercise, answer)
+    assert feedback.correct is False
+    assert message in feedback.message
+
+
+@pytest.mark.parametrize("name", EXERCISES)
+def test_no_answer_yet(name):
+    for blank in (..., "", " ... ", (..., ...)):
+        assert check(name, blank).message.startswith("No answer yet")
+
+
+@pytest.mark.parametrize("name", EXERCISES)
+def test_text_is_never_run(name, tmp_path):
+    code = f"__import__('pathlib').Path({str(tmp_path / 'ran')!r}).touch()"
+    for answer in (code, *((code,) * n for n in (2, 3, 4, 6)), ((code,) * 2,) * 2, ((code,) * 3,) * 2):
+        assert not check(name, answer)
+    assert not list(tmp_path.iterdir())
+
+
+ANYTHING = st.recursive(
+    st.none() | st.floats() | st.text(max_size=8) | st.binary(max_size=3) | st.complex_numbers(),
+    lambda inner: st.lists(inner, max_size=4) | st.dictionaries(st.text(max_size=2), inner, max_size=3),
+    max_leaves=6,
+)
+
+
+@given(ANYTHING)
+def test_any_object_gets_a_message(answer):
+    assert all(check(name, answer).message for name in EXERCISES)
+
+
+def test_a_proof_gets_a_checklist_and_no_grade():
+    for name in [name for name, grader in EXERCISES.items() if isinstance(grader, Proof)]:
+        feedback = check(name, "done")
+        assert feedback.correct is None
+        assert feedback.message.count("☐") >= 3
+
+
+def test_a_notebook_shows_the_answer_as_text():
+    assert "<b>" not in check("E3.1", "<b>")._repr_html_()
+
+
+def test_figures():
+    assert all(figure(name).axes for name in FIGURES)
+    with pytest.raises(ValueError, match=r"'E1\.1', but only E1\.4"):
+        figure("E1.1")
