@@ -1,11 +1,24 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: book test test-install lab notebooks clean
+.PHONY: book class homework lab test test-site test-install notebooks clean
 
 book: .venv/installed
 	$(BIN)/jupyter-book build . --all --warningiserror --nitpick --keep-going
 	@echo "The book is built. Open $(CURDIR)/_build/html/index.html in a browser."
+
+# The site without the worksheets' solutions. RELEASE=1,2 includes those of chapters 1 and 2.
+class: .venv/installed
+	$(BIN)/python -m tools.edition --release "$(RELEASE)"
+
+# As in: make homework SEED="a private phrase" N=30 CHAPTERS=1,2
+homework: export PHRASE = $(value SEED)
+homework: .venv/installed
+	@$(BIN)/python -m tools.homework --seed="$$PHRASE" --sets "$(N)" --chapters "$(CHAPTERS)"
+
+lab: .venv/installed
+	$(BIN)/python -m tools.lab
+	$(BIN)/jupyter lab --notebook-dir my-work my-work/index.ipynb
 
 test: .venv/installed-dev
 	$(BIN)/ruff check .
@@ -14,12 +27,13 @@ test: .venv/installed-dev
 	$(BIN)/pytest
 	$(BIN)/pytest --nbval book
 
+# Build both editions, and test what was built.
+test-site: .venv/installed-dev book
+	$(BIN)/pytest -m site
+
 # Install the wheel and the git URL into a new environment, and use each outside the checkout.
 test-install: .venv/installed-dev
 	$(BIN)/pytest -m install
-
-lab: .venv/installed
-	$(BIN)/jupyter lab book/index.ipynb
 
 # Run the notebooks and store their outputs, which nbval then holds them to.
 notebooks: .venv/installed

@@ -2,7 +2,7 @@ title: Margin Losses
 author: The pymargins contributors
 copyright: "2026"
 only_build_toc_files: true
-exclude_patterns: [".*", ".*/**", _build, "**.ipynb_checkpoints"]
+exclude_patterns: [".*", ".*/**", _build, my-work, "**.ipynb_checkpoints"]
 
 execute:
   # A cached notebook would keep passing after the package breaks.

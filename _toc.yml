@@ -8,14 +8,36 @@ parts:
     numbered: 1
     chapters:
       - file: book/chapters/01-scores
+        sections:
+          - file: book/worksheets/01-scores
       - file: book/chapters/02-reflection
+        sections:
+          - file: book/worksheets/02-reflection
       - file: book/chapters/03-population
+        sections:
+          - file: book/worksheets/03-population
   - caption: "Part II: Many classes"
     numbered: 1
     chapters:
       - file: book/chapters/04-all-pairs
+        sections:
+          - file: book/worksheets/04-all-pairs
       - file: book/chapters/05-pair-risk
+        sections:
+          - file: book/worksheets/05-pair-risk
       - file: book/chapters/06-cycles
+        sections:
+          - file: book/worksheets/06-cycles
+  - caption: For lecturers
+    chapters:
+      - file: book/teaching/overview
+        sections:
+          - file: book/teaching/01-scores
+          - file: book/teaching/02-reflection
+          - file: book/teaching/03-population
+          - file: book/teaching/04-all-pairs
+          - file: book/teaching/05-pair-risk
+          - file: book/teaching/06-cycles
   - caption: Reference
     chapters:
       - file: book/reference/notation
@@ -28,4 +50,5 @@ parts:
           - file: book/reference/api/pairwise
           - file: book/reference/api/theorems
           - file: book/reference/api/plot
+          - file: book/reference/api/course
       - file: book/reference/bibliography

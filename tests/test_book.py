@@ -2,33 +2,10 @@
 
 import re
 from collections import Counter
-from pathlib import Path
 
-import nbformat
-import pytest
-
+from tests.book import CHAPTERS, NOTEBOOKS, SOURCES, cells, each, text
 from tools import pages
-
-ROOT = Path(__file__).parents[1]
-SOURCES = sorted(
-    path
-    for path in (ROOT / "book").rglob("*")
-    if path.suffix in (".md", ".ipynb") and ".ipynb_checkpoints" not in path.parts
-)
-NOTEBOOKS = [path for path in SOURCES if path.suffix == ".ipynb"]
-CHAPTERS = [path for path in NOTEBOOKS if path.parent.name == "chapters"]
-
-
-def each(paths):
-    return pytest.mark.parametrize("path", paths, ids=lambda path: f"{path.parent.name}/{path.name}")
-
-
-def cells(path):
-    return nbformat.read(path, as_version=4).cells
-
-
-def text(path):
-    return path.read_text("utf-8") if path.suffix == ".md" else "\n".join(cell.source for cell in cells(path))
+from tools.copies import ROOT
 
 
 def is_figure(cell):

@@ -1,0 +1,23 @@
+"""The book's sources, for the tests that read them."""
+
+import nbformat
+import pytest
+
+from tools.copies import sources
+
+SOURCES = list(sources())
+NOTEBOOKS = [path for path in SOURCES if path.suffix == ".ipynb"]
+CHAPTERS = [path for path in NOTEBOOKS if path.parent.name == "chapters"]
+WORKSHEETS = [path for path in NOTEBOOKS if path.parent.name == "worksheets"]
+
+
+def each(paths):
+    return pytest.mark.parametrize("path", paths, ids=lambda path: f"{path.parent.name}/{path.name}")
+
+
+def cells(path):
+    return nbformat.read(path, as_version=4).cells
+
+
+def text(path):
+    return path.read_text("utf-8") if path.suffix == ".md" else "\n".join(cell.source for cell in cells(path))

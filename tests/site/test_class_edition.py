@@ -1,0 +1,101 @@
+"""Search the built editions for the text of every solution."""
+
+import html
+import json
+import re
+import zipfile
+
+import pytest
+from sphinx.search.en import SearchEnglish
+
+from tests.book import WORKSHEETS, cells
+from tools import edition
+from tools.copies import ROOT, sources, student_copy
+from tools.pages import tags
+
+pytestmark = pytest.mark.site
+
+WORDS = re.compile(r"[A-Za-z_]+|\d+")
+
+
+def words(text):
+    return " ".join(WORDS.findall(text))
+
+
+def readable(name, data):
+    text = data.decode("utf-8", "ignore")
+    if name.endswith(".html"):
+        return f"{text} {html.unescape(re.sub('<[^>]*>', ' ', text))}"
+    return re.sub(r"\\n(?=\")", " ", text)
+
+
+def everything_in(site):
+    texts = []
+    for path in site.rglob("*"):
+        if path.suffix in (".whl", ".zip"):
+            with zipfile.ZipFile(path) as archive:
+                texts += [readable(name, archive.read(name)) for name in archive.namelist()]
+        elif path.is_file() and path.suffix not in (".png", ".woff", ".woff2", ".ttf", ".map"):
+            texts.append(readable(path.name, path.read_bytes()))
+    return words(" ".join(texts))
+
+
+PUBLIC = words(" ".join(readable(path.name, student_copy(path).encode()) for path in sources()))
+
+
+def telltales(cell):
+    """Stretches of a solution that no student copy holds."""
+    pieces = [cell.source] if cell.cell_type == "code" else re.split(r"\$+[^$]*\$+|\[.*?\)|\n", cell.source)
+    return [found for piece in pieces if (found := words(piece)).count(" ") >= 3 and found not in PUBLIC]
+
+
+def solutions_in(site):
+    """For each chapter, whether each of its solution cells can be found."""
+    haystack = everything_in(site)
+    return {
+        int(path.name[:2]): [
+            any(piece in haystack for piece in telltales(cell))
+            for cell in cells(path)
+            if "solution" in tags(cell)
+        ]
+        for path in WORKSHEETS
+    }
+
+
+def searchable_in(site):
+    """The chapters whose worksheet the search finds by a word that only its solutions use."""
+    index = json.loads((site / "searchindex.js").read_text("utf-8").partition("(")[2][:-1])
+    stem, found = SearchEnglish({}).stem, set()
+    for path in WORKSHEETS:
+        page = index["docnames"].index(f"book/worksheets/{path.stem}")
+        solved = " ".join(cell.source for cell in cells(path) if "solution" in tags(cell))
+        asked = " ".join(cell.source for cell in cells(path) if "solution" not in tags(cell))
+        shown = f"{asked} {student_copy(path)}"
+        secret = set(map(stem, re.findall(r"[a-z]{6,}", solved))) - set(map(stem, WORDS.findall(shown)))
+        listed = [index["terms"].get(word, []) for word in secret]
+        if any(page in (pages if isinstance(pages, list) else [pages]) for pages in listed):
+            found.add(int(path.name[:2]))
+    return found
+
+
+def test_the_full_site_holds_every_solution_folded():
+    """This also shows that the two searches can find what they look for."""
+    site = ROOT / "_build" / "html"
+    found = solutions_in(site)
+    assert all(all(each) for each in found.values()), found
+    assert searchable_in(site) == set(found)
+    for path in WORKSHEETS:
+        page = (site / "book" / "worksheets" / f"{path.stem}.html").read_text("utf-8")
+        assert page.count('<details class="solution">') == page.count("<strong>Solution.</strong>") >= 6
+
+
+@pytest.mark.parametrize("released", [[], [1, 2]])
+def test_the_class_edition_holds_only_what_was_released(released, tmp_path):
+    site = tmp_path / "class"
+    site.mkdir()
+    (site / "stale.ipynb").write_bytes(WORKSHEETS[-1].read_bytes())
+    edition.build(released, site)
+    found = solutions_in(site)
+    assert [chapter for chapter, each in found.items() if any(each)] == released
+    assert all(all(found[chapter]) for chapter in released)
+    assert searchable_in(site) == set(released)

@@ -1,0 +1,51 @@
+"""Build the class edition: the site without the worksheets' solutions, but for those that you release."""
+
+import argparse
+import os
+import shutil
+import subprocess
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from tools import options
+from tools.copies import ROOT
+
+#: Tells the Sphinx extension which chapters keep their solutions. Where it is not set, all do.
+_RELEASED = "COURSE_RELEASED"
+
+
+def keeps_solutions(chapter: int) -> bool:
+    return _RELEASED not in os.environ or chapter in options.chapters(os.environ[_RELEASED])
+
+
+def build(released: Sequence[int], target: Path) -> None:
+    # Nothing is reused, and a failed build leaves no older edition behind: either might hold a solution.
+    if target.exists():
+        shutil.rmtree(target)
+    target.parent.mkdir(parents=True, exist_ok=True)
+    with TemporaryDirectory(dir=target.parent) as scratch:
+        command = ["build", ROOT, "--path-output", scratch, "--all", "-W", "--nitpick", "--keep-going"]
+        subprocess.run(
+            [sys.executable, "-c", "from jupyter_book.cli.main import main; main()", *map(str, command)],
+            env=os.environ | {_RELEASED: ",".join(map(str, released))},
+            check=True,
+        )
+        Path(scratch, "_build", "html").rename(target)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m tools.edition", description=__doc__)
+    parser.add_argument("--release", type=options.chapters, default=[], help="chapters, such as 1,2")
+    released, target = parser.parse_args().release, ROOT / "_build" / "class"
+    try:
+        build(released, target)
+    except subprocess.CalledProcessError:
+        parser.exit(1, "The class edition was not built. The cause is above.\n")
+    solutions = f"the solutions of worksheets {', '.join(map(str, released))}" if released else "no solutions"
+    print(f"The class edition, with {solutions}, is built. Open {target / 'index.html'} in a browser.")
+
+
+if __name__ == "__main__":
+    main()
