@@ -1,8 +1,20 @@
 title: Margin Losses
 author: The pymargins contributors
 copyright: "2026"
+logo: book/_static/mark.svg
 only_build_toc_files: true
 exclude_patterns: [".*", ".*/**", _build, my-work, "**.ipynb_checkpoints"]
+
+repository:
+  # Set it with `make address URL=...`. Until then the Pages workflow supplies it.
+  url: ""
+
+html:
+  favicon: book/_static/mark.svg
+
+latex:
+  latex_documents:
+    targetname: book.tex
 
 execute:
   # A cached notebook would keep passing after the package breaks.
@@ -11,7 +23,7 @@ execute:
   stderr_output: error
 
 parse:
-  myst_enable_extensions: [colon_fence, dollarmath]
+  myst_enable_extensions: [attrs_block, colon_fence, dollarmath]
 
 sphinx:
   extra_extensions:
@@ -26,13 +38,15 @@ sphinx:
     numfig_format: {figure: "Figure %s."}
     html_static_path: [book/_static]
     html_css_files: [course.css]
+    html_js_files: [course.js]
     html_context: {default_mode: auto}
     html_theme_options:
       # Anything here shows the search twice and disables the mobile menu.
       navbar_persistent: []
       home_page_in_toc: true
       use_download_button: true
-      use_repository_button: false
+      use_fullscreen_button: false
+      logo: {text: Margin Losses, alt_text: ""}
     nb_render_markdown_format: myst
     nb_execution_raise_on_error: true
     nb_execution_show_tb: true
@@ -40,3 +54,14 @@ sphinx:
     autodoc_typehints: none
     autodoc_member_order: bysource
     default_role: code
+    latex_use_xindy: false
+    latex_domain_indices: false
+    latex_additional_files: [book/_print/bbm.sty, book/_print/course.sty]
+    latex_elements:
+      papersize: a4paper
+      pointsize: 11pt
+      figure_align: H
+      fncychap: ""
+      printindex: ""
+      preamble: \usepackage{course}
+      maketitle: \coursetitle

@@ -23,7 +23,7 @@ def student_copy(source: Path) -> str:
     if source.suffix != ".ipynb":
         return source.read_text("utf-8")
     notebook = nbformat.read(source, as_version=4)
-    notebook.cells = [cell for cell in notebook.cells if "solution" not in tags(cell)]
+    notebook.cells = [cell for cell in notebook.cells if not {"solution", "colab"} & set(tags(cell))]
     for cell in notebook.cells:
         if cell.cell_type == "code":
             cell.execution_count = None

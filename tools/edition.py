@@ -20,18 +20,20 @@ def keeps_solutions(chapter: int) -> bool:
     return _RELEASED not in os.environ or chapter in options.chapters(os.environ[_RELEASED])
 
 
+def jupyter_book(output: Path, *options: str, **environment: str) -> subprocess.CompletedProcess[bytes]:
+    """Build the book strictly, under `output`."""
+    command = ["build", str(ROOT), "--path-output", str(output), "--all", "-W", "--nitpick", "--keep-going"]
+    program = [sys.executable, "-c", "from jupyter_book.cli.main import main; main()"]
+    return subprocess.run([*program, *command, *options], env=os.environ | environment)
+
+
 def build(released: Sequence[int], target: Path) -> None:
     # Nothing is reused, and a failed build leaves no older edition behind: either might hold a solution.
     if target.exists():
         shutil.rmtree(target)
     target.parent.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory(dir=target.parent) as scratch:
-        command = ["build", ROOT, "--path-output", scratch, "--all", "-W", "--nitpick", "--keep-going"]
-        subprocess.run(
-            [sys.executable, "-c", "from jupyter_book.cli.main import main; main()", *map(str, command)],
-            env=os.environ | {_RELEASED: ",".join(map(str, released))},
-            check=True,
-        )
+        jupyter_book(Path(scratch), **{_RELEASED: ",".join(map(str, released))}).check_returncode()
         Path(scratch, "_build", "html").rename(target)
 
 

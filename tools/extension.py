@@ -1,23 +1,44 @@
 """The book's own Sphinx extension."""
 
+import os
 from pathlib import Path
 from typing import Any
 
 import nbformat
 from sphinx.application import Sphinx
+from sphinx.config import Config
 
-from tools import copies, edition, pages
+from tools import address, browser, copies, edition, media, pages
+
+
+def _show_repository(app: Sphinx, config: Config) -> None:
+    url = address.committed() or os.environ.get("COURSE_REPOSITORY", "")
+    config.html_theme_options.update(repository_url=url, use_repository_button=bool(url))
+
+
+def _launch_links(path: Path) -> dict[str, str]:
+    if path.parent.name not in ("chapters", "worksheets"):
+        return {}
+    links = {"Run in your browser": f"../../lite/lab/index.html?path={path.parent.name}/{path.name}"}
+    if path.parent.name == "worksheets":
+        return links | {"Print": "javascript:print()"}
+    return links | ({"Open in Colab": colab} if (colab := address.colab_url(path)) else {})
 
 
 def _convert_source(app: Sphinx, docname: str, source: list[str]) -> None:
-    if str(app.env.doc2path(docname)).endswith(".ipynb"):
-        notebook = nbformat.reads(source[0], as_version=4)
-        pages.convert_notebook(notebook)
-        chapter = Path(docname).name.partition("-")[0]
-        pages.fold_solutions(notebook, keep=chapter.isdigit() and edition.keeps_solutions(int(chapter)))
-        source[0] = nbformat.writes(notebook)
-    else:
+    path = Path(app.env.doc2path(docname))
+    if path.suffix != ".ipynb":
         source[0] = pages.convert_links(source[0])
+        return
+    notebook = nbformat.reads(source[0], as_version=4)
+    pages.convert_notebook(notebook)
+    if app.builder.format == "latex":
+        media.for_paper(notebook)
+    else:
+        chapter = path.name.partition("-")[0]
+        solutions = chapter.isdigit() and edition.keeps_solutions(int(chapter))
+        media.for_screen(notebook, solutions=solutions, links=_launch_links(path))
+    source[0] = nbformat.writes(notebook)
 
 
 def _drop_thebe(app: Sphinx, page: str, template: str, context: dict[str, Any], doctree: Any) -> None:
@@ -26,16 +47,20 @@ def _drop_thebe(app: Sphinx, page: str, template: str, context: dict[str, Any], 
         assets[:] = [a for a in assets if "thebe" not in f"{a.filename}{a.attributes.get('body')}".lower()]
 
 
-def _offer_student_copies(app: Sphinx, error: Exception | None) -> None:
-    """Sphinx offers each source for download as it stands, solutions and all."""
+def _add_student_copies(app: Sphinx, error: Exception | None) -> None:
+    if error or app.builder.format != "html":
+        return
+    # Sphinx offers each source for download as it stands, solutions and all.
     for download in Path(app.outdir, "_sources").rglob("*.ipynb"):
         source = Path(app.srcdir, download.relative_to(Path(app.outdir, "_sources")))
         if source.exists():
             download.write_text(copies.student_copy(source), "utf-8")
+    browser.build(Path(app.outdir, "lite"))
 
 
 def setup(app: Sphinx) -> dict[str, bool]:
+    app.connect("config-inited", _show_repository)
     app.connect("source-read", _convert_source)
     app.connect("html-page-context", _drop_thebe, priority=900)
-    app.connect("build-finished", _offer_student_copies)
+    app.connect("build-finished", _add_student_copies)
     return {"parallel_read_safe": True, "parallel_write_safe": True}

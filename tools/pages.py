@@ -5,10 +5,7 @@ So the sources use plain links and a Markdown cell tagged `caption`, and the bui
 """
 
 import re
-from itertools import groupby
 from typing import Any
-
-from nbformat.v4 import new_markdown_cell
 
 STATEMENT_LINK = re.compile(
     r"\[(Definition|Theorem|Proposition|Corollary|Example) (\d+\.\d+)\]\(([^)#]+\.ipynb)#([\w-]+)\)"
@@ -44,25 +41,3 @@ def convert_notebook(notebook: Any) -> None:
         figure = {"caption": caption[2], "name": f"figure-{caption[1].replace('.', '-')}"}
         kept[-1].metadata.setdefault("mystnb", {})["figure"] = figure
     notebook.cells = kept
-
-
-def _wrapped(cells: list[Any], opening: str, closing: str) -> list[Any]:
-    """Cells between two pieces of HTML. A directive could not hold them, since it cannot hold a code cell."""
-    before, after = (new_markdown_cell(f"```{{raw}} html\n{html}\n```") for html in (opening, closing))
-    return [before, *cells, after]
-
-
-def fold_solutions(notebook: Any, *, keep: bool) -> None:
-    """Fold each run of solution cells away, or drop it. Hide the "No answer yet" under each answer cell."""
-    cells: list[Any] = []
-    for is_solution, run in groupby(notebook.cells, lambda cell: "solution" in tags(cell)):
-        if not is_solution:
-            cells += run
-        elif keep:
-            cells += _wrapped(
-                list(run), '<details class="solution"><summary>Solution</summary>', "</details>"
-            )
-    for cell in cells:
-        if "answer" in tags(cell):
-            cell.metadata.tags.append("remove-output")
-    notebook.cells = cells

@@ -15,5 +15,6 @@ The package can compute every answer, so anyone who has it can too. The checks a
 from pymargins.course._exercises import check, figure
 from pymargins.course._feedback import Feedback
 from pymargins.course._problems import PROBLEM_KINDS, Problem, problem
+from pymargins.course._quizzes import Quiz, quiz
 
-__all__ = ["PROBLEM_KINDS", "Feedback", "Problem", "check", "figure", "problem"]
+__all__ = ["PROBLEM_KINDS", "Feedback", "Problem", "Quiz", "check", "figure", "problem", "quiz"]

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from decimal import Decimal
 from itertools import product
@@ -31,6 +32,11 @@ def tex(value: Any) -> str:
 class Form:
     #: Whether None is an answer, and not the lack of one.
     or_none = False
+
+    @property
+    def shape(self) -> str:
+        """What stands for this form in a message about several parts."""
+        return type(self).__name__.lower()
 
     def read(self, answer: Any) -> Any:
         """The answer in a standard shape. Raises `Unreadable`."""
@@ -77,6 +83,10 @@ class Numbers(Form):
 
     names: Sequence[str]
 
+    @property
+    def shape(self) -> str:
+        return f"({', '.join('number' for _ in self.names)})"
+
     def read(self, answer: Any) -> Any:
         return tuple(map(reading.number, reading.items(answer, self.names)))
 
@@ -93,10 +103,10 @@ class Numbers(Form):
 
 class Decision(Form):
     def read(self, answer: Any) -> Any:
-        value = reading.number(answer)
-        if abs(value) != 1:
-            raise wrong_type(answer, "a decision, which is +1 or -1")
-        return int(value)
+        with suppress(Unreadable):
+            if abs(value := reading.number(answer)) == 1:
+                return int(value)
+        raise wrong_type(answer, "a decision, which is +1 or -1")
 
     def show(self, value: Any) -> str:
         return f"${value:+}$"
@@ -108,6 +118,7 @@ class Letters(Form):
 
     known: str
     or_none: bool = False
+    shape = "labels"
 
     def read(self, answer: Any) -> Any:
         return tuple(sorted(set(reading.labels(answer, self.known))))
@@ -117,8 +128,10 @@ class Letters(Form):
 
 
 class YesOrNo(Form):
+    shape = "yes or no"
+
     def read(self, answer: Any) -> Any:
-        said = re.match(r"(yes|y|true|no|n|false)\b", reading.tidy(str(answer)))
+        said = re.match(r"(yes|y|true|no|n|none|false)\b", reading.tidy(str(answer)))
         if not said:
             raise wrong_type(answer, '"yes" or "no"')
         return said[1][0] in "yt"

@@ -9,7 +9,7 @@ from typing import Any
 
 from pymargins.course import _reading as reading
 from pymargins.course._feedback import Feedback
-from pymargins.course._forms import NUMBER, Form
+from pymargins.course._forms import NUMBER, Form, Letters
 from pymargins.course._mistakes import Mistake
 from pymargins.course._reading import Unreadable
 
@@ -22,6 +22,10 @@ class Calculation:
 
     def __init__(self, right: Callable[..., Any], *slips: tuple[Mistake, Callable[..., Any]]) -> None:
         self.right, self.slips = right, slips
+
+    def also(self, *slips: tuple[Mistake, Callable[..., Any]]) -> "Calculation":
+        """With further mistakes, which one exercise invites."""
+        return Calculation(self.right, *slips, *self.slips)
 
     def of(self, *args: Any, form: Form = NUMBER) -> "Question":
         return Question(self, args, form)
@@ -90,7 +94,7 @@ class Question(Grader):
             return Feedback(True, _CORRECT)
         mistakes = [mistake for mistake, value in self.outcomes if self.form.same(given, value)]
         advice = _diagnosis(mistakes) if mistakes else self.form.near_miss(given, self.answer)
-        fallback = "It matches no known mistake. Go through the definition one term at a time."
+        fallback = "It matches no known mistake. Check each step of your working, or read the hint."
         return Feedback(False, f"Not yet. {advice or fallback}")
 
     def questions(self) -> Iterator[tuple[str, "Question"]]:
@@ -103,7 +107,20 @@ class Parts(Grader):
 
     parts: Mapping[str, Grader]
 
+    def unanswered(self) -> Feedback:
+        return Feedback(False, f"{_UNANSWERED} {self._wanted()}.")
+
+    def _wanted(self) -> str:
+        shapes = (part.form.shape if isinstance(part, Question) else "labels" for part in self.parts.values())
+        return f"This takes {len(self.parts)} answers, as in ({', '.join(shapes)})"
+
     def judge(self, answer: Any) -> Feedback:
+        # In one text, the commas between parts could not be told from those between labels.
+        is_ambiguous = isinstance(answer, str) and any(
+            isinstance(q.form, Letters) for _, q in self.questions()
+        )
+        if is_ambiguous or (isinstance(answer, (tuple, list)) and len(answer) != len(self.parts)):
+            raise Unreadable(f"{self._wanted()}, but it got {brief(answer)}.")
         given = reading.items(answer, list(self.parts))
         verdicts = [part.check(item) for part, item in zip(self.parts.values(), given, strict=True)]
         if all(verdicts):
@@ -165,6 +182,8 @@ class Program(Grader):
             raise Unreadable(f"For {self._describe(case)}, your function raised {problem}") from None
 
     def _read(self, case: tuple[Any, ...], question: Question, value: Any) -> Any:
+        if value is ...:
+            raise Unreadable(f"For {self._describe(case)}, your function still returns the three dots.")
         if value is None:
             raise Unreadable(f"For {self._describe(case)}, your function returns None. Is a return missing?")
         try:
@@ -182,8 +201,6 @@ class Counterexample(Grader):
     praise: str = "Correct: your example works."
 
     def judge(self, answer: Any) -> Feedback:
-        if isinstance(answer, (tuple, list)) and any(map(reading.is_blank, answer)):
-            return self.unanswered()
         try:
             objection = next(self.objections(self.form.read(answer)), None)
         except ValueError as error:  # The package's own refusal, such as a probability above 1.

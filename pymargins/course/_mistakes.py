@@ -12,17 +12,12 @@ class Mistake:
         return f"{self.name}. {self.advice}"
 
 
-REVERSED_MARGIN = Mistake(
-    "A reversed margin",
-    "A margin is positive when the score favours the true label, so that label comes first.",
-)
+REVERSED_MARGIN = Mistake("A reversed margin", "A margin is positive when the scores favour the true label.")
 LABEL_IGNORED = Mistake("The score used as the margin", "Multiply the score by the label before you apply φ.")
-SWAPPED_ETA = Mistake(
-    "η and 1 − η swapped", "η is the probability of the label +1, whose margin is s itself."
-)
+SWAPPED_ETA = Mistake("η and 1 − η swapped", "η is the probability of the label +1, and 1 − η that of −1.")
 ZERO_AS_MINUS = Mistake("s = 0 read as −1", "Look at which side of the decision rule has the “or equal”.")
 GAP_FOR_REGRET = Mistake(
-    "The surrogate gap given for the regret", "Regret compares two decisions, and no loss function enters it."
+    "The surrogate gap, C(s) − C(−s), given for the regret", "No loss function enters a regret."
 )
 RISK_FOR_REGRET = Mistake(
     "A risk given for the regret",
@@ -40,6 +35,17 @@ SIZE_MATTERS = Mistake("The size of the score counted", "A decision sees only th
 SCORE_FOR_ETA = Mistake(
     "The score's decision taken for the Bayes decision", "The Bayes decision looks at η, whatever the score."
 )
+WRONG_SCORE_EXCUSED = Mistake(
+    "A wrong score taken for a right one", "Compare its decision with the Bayes decision."
+)
+HALF_THE_REGRET = Mistake(
+    "|η − ½| given for |2η − 1|", "Subtract one decision's chance of a mistake from the other's."
+)
+UNPRICED = Mistake("Wrong scores counted, not priced", "Each costs |2η − 1|, and not 1.")
+MISTAKES_FOR_LOSS = Mistake(
+    "The 0-1 risk given for the surrogate risk", "This asks for the expected value of φ."
+)
+ONE_FACTOR = Mistake("The factor 2η − 1 left out", "The reflection identity is a product of two factors.")
 ONE_LABEL = Mistake(
     "One label left out", "Either label may be the true one, so the risk has a term for each."
 )
@@ -54,7 +60,7 @@ SHARES_IGNORED = Mistake("The shares left out", "Weight each value of x by how o
 OWN_TERM = Mistake(
     "The j = y term included", "A label is not its own rival, so there is no term φ(0) for it."
 )
-MAX_FOR_SUM = Mistake("A maximum taken for the sum", "Every rival is paid, and not just the strongest.")
+MAX_FOR_SUM = Mistake("A maximum taken for the sum", "Every rival counts, and not just the strongest.")
 MEAN_FOR_SUM = Mistake("A mean taken for the sum", "The penalties are added, and not divided by K or K − 1.")
 WEIGHTS_IGNORED = Mistake("The weights left out", "Each penalty is multiplied by the weight of its contest.")
 WEIGHTS_TRANSPOSED = Mistake(
@@ -67,6 +73,10 @@ SMALLEST_WINS = Mistake("The order upside down", "The largest value wins, and it
 ONE_DIRECTION = Mistake(
     "One direction of a pair dropped", "Either label of a pair may be the true one, so a pair has two terms."
 )
+PAIRS_TWICE = Mistake(
+    "Each pair counted twice", "A pair's contribution already holds both of its directions."
+)
+TWO_LABELS = Mistake("Two labels assumed", "With a third label, p_b is not 1 − p_a.")
 SAME_MARGIN = Mistake(
     "One margin used in both directions", "When the other label is true, the difference changes its sign."
 )
@@ -76,12 +86,15 @@ FLAT_PART_MISSED = Mistake(
 FLAT_PART_INVENTED = Mistake(
     "A flat stretch that is not there", "A lead keeps costing as it grows, if the other label is possible."
 )
-FACTOR_TWO = Mistake("A factor of 2 lost", "At a corner, the label that trails has margin −1. What is φ(−1)?")
+FACTOR_TWO = Mistake(
+    "A factor of 2 lost", "At a corner of the graph, one label has the margin −1. What is φ(−1)?"
+)
 
 REVERSED_PREFERENCE = Mistake(
     "A preference read backwards", "In q_ab, the first label is the one that wins with that probability."
 )
 UNSIGNED_ADVANTAGE = Mistake("Probabilities added, not differences", "Each contest gives q_ab − q_ba.")
+HALF_THE_ADVANTAGE = Mistake("q − ½ given for 2q − 1", "Each contest gives q_ab − q_ba.")
 DEFEATS_IGNORED = Mistake("The defeats left out", "A contest that a label loses counts against it.")
 VOTES_FOR_ADVANTAGES = Mistake("Votes counted", "The advantage rule looks at how decisive each contest was.")
 ADVANTAGES_FOR_VOTES = Mistake("Advantages used", "A vote is the same size however narrow the win.")

@@ -21,6 +21,8 @@ class Unreadable(Exception):
 
 
 def wrong_type(answer: Any, wanted: str) -> Unreadable:
+    if answer is ...:
+        return Unreadable("No answer yet for part of this. Replace the three dots that are left.")
     got = "a function" if callable(answer) else brief(answer)
     return Unreadable(f"This takes {wanted}, but it got {got}.")
 
@@ -48,7 +50,7 @@ _NUMBER = re.compile(
 
 
 def _number_in(text: str) -> Any:
-    found = _NUMBER.fullmatch(tidy(text))
+    found = _NUMBER.fullmatch(tidy(text).replace("zero", "0"))
     if not found:
         raise Unreadable(
             f'{brief(text)} is not a number such as "0.4" or "2/5". Text is never run as code: to have Python '
@@ -77,9 +79,10 @@ def number(answer: Any) -> Any:
         return _number_in(answer)
     if isinstance(answer, bool) or not isinstance(answer, (Real, Decimal, sp.Expr)):
         raise wrong_type(answer, 'one number, such as 0.4 or "2/5"')
-    value = numbers.exact(answer).doit()
+    # The last digits of a float are rounding: 1 - 0.95 is meant as 0.05.
+    value = numbers.exact(float(f"{answer:.14g}") if isinstance(answer, float) else answer).doit()
     if not value.is_number:
-        raise Unreadable(f"This takes a number, but {value} still holds a symbol. Put in its value.")
+        raise Unreadable(f"This takes a number, but {value} holds a symbol.")
     if not value.is_extended_real:
         raise Unreadable(f"This takes a real number, but it got {value}. Look for a 0/0 or a negative root.")
     if value.has(sp.log) and (near := sp.Rational(str(round(value.evalf(40), 6)))):
@@ -104,7 +107,8 @@ def items(answer: Any, names: Sequence[str]) -> list[Any]:
     if isinstance(answer, Mapping) or is_pandas(answer):
         given = {tidy(str(key)): value for key, value in answer.items()}
         if set(given) != set(map(tidy, names)):
-            raise Unreadable(f"The keys should be {', '.join(names)}, but they are {', '.join(given)}.")
+            keys = ", ".join(str(key) for key, _ in answer.items())
+            raise Unreadable(f"The keys should be {', '.join(names)}, but they are {keys}.")
         return [given[tidy(name)] for name in names]
     pieces = split(answer, len(names)) if isinstance(answer, str) else answer
     if isinstance(pieces, (np.ndarray, sp.MatrixBase)):
@@ -117,13 +121,25 @@ def items(answer: Any, names: Sequence[str]) -> list[Any]:
 def labels(answer: Any, known: str) -> list[str]:
     """Labels that are single letters, in the order given. The word "none" gives no labels."""
     if isinstance(answer, (str, sp.Symbol)):
-        words = re.findall(r"[\w.]*\w", re.sub(r"\b(labels?|class|and|none|nobody)\b", "", tidy(str(answer))))
+        words = re.findall(
+            r"[\w.]*\w", re.sub(r"\b(labels?|class|and|none|no|nobody)\b", "", tidy(str(answer)))
+        )
         letters = list("".join(words).upper())
         if set(letters) <= set(known):
             return letters
     elif isinstance(answer, (Sequence, Set, np.ndarray, sp.FiniteSet)):
         return [letter for item in answer for letter in labels(item, known)]
-    raise wrong_type(answer, f'letters out of {", ".join(known)}, in quotes, such as "{known[0]}"')
+    raise wrong_type(answer, f"one or more of the letters {', '.join(known)}, in quotes and in either case")
+
+
+def _as_brackets(text: str) -> str:
+    """An inequality in one letter, such as "-1 <= d < 1" or "d >= 1", as an interval in brackets."""
+    text = text.replace("≤", "<=").replace("≥", ">=")
+    text = re.sub(r"^([a-z]) ?(>=?) ?([^<>]+)$", lambda m: f"{m[3]}{m[2].replace('>', '<')}{m[1]}", text)
+    found = re.fullmatch(r"(?:([^<]+?) ?<(=?) ?)?[a-z](?: ?<(=?) ?([^<]+))?", text)
+    if not (found and (found[1] or found[4])):
+        return re.sub(r"^[a-z] ?= ?", "", text)
+    return f"{'[' if found[2] else '('}{found[1] or '-inf'}; {found[4] or 'inf'}{']' if found[3] else ')'}"
 
 
 def interval(answer: Any) -> Any:
@@ -134,7 +150,7 @@ def interval(answer: Any) -> Any:
         return interval(answer.as_set())
     answer, open_ends = unwrapped(answer), (False, False)
     if isinstance(answer, str):
-        text = tidy(answer)
+        text = _as_brackets(tidy(answer))
         if text in ("all", "any", "r", "reals", "all reals", "every d"):
             return sp.S.Reals
         open_ends = (text.startswith(("(", "]")), text.endswith((")", "[")))
@@ -147,7 +163,7 @@ def interval(answer: Any) -> Any:
         ends = answer if isinstance(answer, (tuple, list, np.ndarray)) else (answer, answer)
         low, high = map(number, ends)
     except (Unreadable, ValueError):
-        raise wrong_type(answer, 'an interval, such as (0, 2) or "[0, inf)", or a single number') from None
+        raise wrong_type(answer, 'an interval, such as "[0, 2]" or "[0, inf)", or a single number') from None
     if low > high:
         raise Unreadable(f"An interval starts with its lower end, but {low} is above {high}.")
     return sp.FiniteSet(low) if low == high else sp.Interval(low, high, *open_ends)

@@ -83,7 +83,7 @@ class Numeric:
 
     @cached_property
     def _compiled(self) -> Any:
-        return sp.lambdify(U, self.expr, ["scipy", "numpy"])
+        return sp.lambdify(U, self.expr)  # On NumPy, and on SciPy unless a browser has not loaded it.
 
     @cached_property
     def _unbounded(self) -> Any:

@@ -1,18 +1,21 @@
 """The book's figures, drawn from the package's own numbers.
 
-Each function returns a Matplotlib figure. Call ``plt.show()`` to see it, or ``savefig`` to keep it.
+Each function but `explorer` returns a Matplotlib figure. Call ``plt.show()`` to see it, or ``savefig`` to keep it.
 A loss or a label has the same colour in every figure.
 """
 
 from pymargins.plot._binary import gap_against_regret, losses, reflection, regret_plane, risk_mixture
+from pymargins.plot._explorers import Explorer, explorer
 from pymargins.plot._multiclass import decoder_regions, pair_risks, pair_table, risk_contours, score_line
 from pymargins.plot._overview import overview
 from pymargins.plot._pairwise import advantages, preference_graphs
 from pymargins.plot._population import sample_means, two_gaussians
 
 __all__ = [
+    "Explorer",
     "advantages",
     "decoder_regions",
+    "explorer",
     "gap_against_regret",
     "losses",
     "overview",

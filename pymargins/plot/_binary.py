@@ -25,6 +25,11 @@ def losses(*phis: Phi) -> Figure:
     u = grid(-2, 3)
     for phi, dashes in zip(map(as_defined_loss, phis), cycle(["-", "--", "-.", ":"])):
         ax.plot(u, floats(phi(u)), ls=dashes, color=style.loss_colour(phi), label=style.title(phi))
+        sides = floats(phi([-1e-9, 0, 1e-9]))
+        if np.ptp(sides) > 1e-3:  # A jump at 0: show which side it belongs to.
+            for height in sides:
+                face = style.loss_colour(phi) if np.isclose(height, sides[1]) else "white"
+                ax.plot(0, height, "o", ms=7, mec=style.loss_colour(phi), mfc=face, zorder=3)
     ax.axvspan(-2, 0, color=style.tint(REGRET, 0.06), zorder=0)
     ax.set(xlim=(-2, 3), ylim=(-0.1, 4), xlabel="margin $u = ys$", ylabel=r"loss $\phi(u)$")
     ax.set_title("negative margin: a mistake", loc="left", color=REGRET)
@@ -73,8 +78,11 @@ def regret_plane() -> Figure:
         ("predicts −1, rightly\nno regret", (0.25, -1.1)),
     ):
         note(ax, text, at, bbox={"boxstyle": "round", "fc": "white", "ec": "none"})
-    note(ax, "$s = 0$ has regret here", (0.25, 0), (0, -11), size=10)
-    note(ax, "and none here", (0.75, 0), (0, 9), size=10)
+    pointer = {"arrowstyle": "->", "color": INK}
+    ax.annotate(
+        "this edge has regret too", (0.25, 0), (0.25, -0.55), ha="center", size=10, arrowprops=pointer
+    )
+    ax.annotate("this edge has none", (0.75, 0), (0.75, 0.42), ha="center", size=10, arrowprops=pointer)
     ax.set(xlim=(0, 1), xticks=[0, 0.25, 0.5, 0.75, 1], yticks=range(-2, 3))
     ax.set(xlabel=r"$\eta = P(Y = +1 \mid X = x)$", ylabel="score $s$")
     return figure

@@ -1,7 +1,7 @@
 """Figures for score vectors and the all-pairs loss."""
 
 from collections.abc import Sequence
-from itertools import permutations
+from itertools import cycle, permutations
 from typing import Any
 
 import numpy as np
@@ -24,6 +24,13 @@ def _one_vector(name: str, value: Any, check: arguments.Check) -> tuple[Labels, 
     if arg.batch:
         raise ValueError(f"{name} has shape {arg.values.shape}, but a figure shows one vector. Pass one row.")
     return labels, arg.convert(arg.values, exact=False)
+
+
+def _of_three(name: str, value: Any, check: arguments.Check) -> tuple[Labels, Array]:
+    labels, values = _one_vector(name, value, check)
+    if len(labels) != 3:
+        raise ValueError(f"{name} has {len(labels)} labels, but the plane of differences shows exactly 3.")
+    return labels, values
 
 
 @styled
@@ -98,11 +105,18 @@ def draw_regions(ax: Axes, *, zero_loss: bool) -> None:
 
 
 @styled
-def decoder_regions() -> Figure:
-    """For three labels, where each one wins, and beside it where each one has no hinge loss."""
+def decoder_regions(s: Any = None) -> Figure:
+    """For three labels, where each one wins, and beside it where each one has no hinge loss.
+
+    A dot marks the score vector `s`, if one is given.
+    """
     figure, (left, right) = panels(2, height=3.7)
     draw_regions(left, zero_loss=False)
     draw_regions(right, zero_loss=True)
+    if s is not None:
+        scores = _of_three("s", s, arguments.score)[1]
+        for ax in (left, right):
+            ax.plot(*-np.diff(scores), "o", ms=6, color=INK)
     left.set_title("no margin below 0")
     right.set_title("no margin below 1")
     return figure
@@ -117,10 +131,10 @@ def pair_table(p: Any, s: Any, phi: Phi) -> Figure:
     pairs = multiclass.pair_contributions(chances, scores, phi)
     penalties = floats(phi(multiclass.differences(scores)))
     figure, (left, right) = panels(2, height=3.6)
-    shade = dict(zip(pairs, np.linspace(0.1, 0.5, len(pairs)), strict=True))
+    shade = dict(zip(pairs, cycle(["#56b4e9", "#e69f00", "#999999", "#cc79a7", "#009e73", "#f0e442"])))
 
     def cell(ax: Axes, row: int, column: int, text: str) -> None:
-        colour = tint(style.loss_colour(phi), shade[min(row, column), max(row, column)])
+        colour = tint(shade[min(row, column), max(row, column)], 0.35)
         ax.add_patch(Rectangle((column - 0.47, row - 0.47), 0.94, 0.94, color=colour, lw=0))
         note(ax, text, (column, row), size=min(10.5, 32 / k))
 
@@ -129,8 +143,8 @@ def pair_table(p: Any, s: Any, phi: Phi) -> Figure:
         cell(left, y, j, f"{number(chances[y])} × {number(penalties[y, j])}\n= {number(term)}")
     for (a, b), contribution in pairs.items():
         cell(right, a, b, f"{number(terms[a, b])} + {number(terms[b, a])}\n= {number(contribution)}")
-        style.arrow(right, (a, b), (b, a), MUTED, lw=1, shrinkB=42, mutation_scale=14)
-        right.plot(a, b, "o", ms=4, color=MUTED)
+        right.add_patch(Rectangle((a - 0.47, b - 0.47), 0.94, 0.94, ec=shade[a, b], ls="--", fill=False))
+        style.arrow(right, (a - 0.2, b + 0.2), (a + 0.2, b - 0.2), MUTED, lw=1.2)
     names = [str(name) for name in labels.names]
     for ax, rows, columns in ((left, "true label $y$", "rival $j$"), (right, "label $a$", "label $b$")):
         ax.set(aspect="equal", xlim=(-0.5, k - 0.5), ylim=(k - 0.5, -0.5), xlabel=columns, ylabel=rows)
@@ -171,10 +185,8 @@ def pair_risks(cases: Sequence[tuple[Any, Any]]) -> Figure:
 @styled
 def risk_contours(p: Any) -> Figure:
     """Contours of the hinge risk of three labels, with the line along which each pair is at its best."""
-    labels, chances = _one_vector("p", p, arguments.distribution)
-    if len(labels) != 3:
-        raise ValueError(f"p has {len(labels)} labels, but the plane of differences shows exactly 3.")
-    figure, ax = panels(height=4.6)
+    labels, chances = _of_three("p", p, arguments.distribution)
+    figure, ax = panels(height=4)
     axis, s = _plane(ax, labels.names, -1.5, 2.5)
     risk, colour = multiclass.conditional_risk(chances, s, hinge), style.loss_colour(hinge)
     corners = [(i, j) for i in (-1, 0, 1) for j in (-1, 0, 1)]  # The hinge risk is least at one of these.
@@ -182,15 +194,12 @@ def risk_contours(p: Any) -> Figure:
     least, best = min(zip(risks, corners, strict=True))
     levels = least + np.array([0.05, 0.15, 0.3, 0.6, 1, 1.5, 2.5])
     shades = [tint(colour, strength) for strength in np.linspace(0.5, 0.02, len(levels) + 1)]
-    ax.contourf(axis, axis, risk, [0, *levels, 99], colors=shades)
-    ax.clabel(
-        ax.contour(axis, axis, risk, levels[1:], colors=colour, linewidths=0.6),
-        fmt=number,
-        fontsize=9,
-        colors=INK,
-    )
+    bands = ax.contourf(axis, axis, risk, [least - 1e-9, *levels], colors=shades, extend="max")
+    ax.contour(axis, axis, risk, levels, colors=colour, linewidths=0.6)
+    figure.colorbar(bands, ax=ax, label="hinge risk", format=lambda x, _: number(x), pad=0.02)
+    wishes = {}
     for (a, b), dashes in zip([(0, 1), (1, 2), (0, 2)], ["-", "--", ":"], strict=True):
-        d = np.clip(multiclass.hinge_pair_minimizers(chances[a], chances[b]), -1, 1).mean()
+        d = wishes[a, b] = np.clip(multiclass.hinge_pair_minimizers(chances[a], chances[b]), -1, 1).mean()
         line = {(0, 1): ([d] * 2, [-9, 9]), (1, 2): ([-9, 9], [d] * 2), (0, 2): ([-9, 9], [d + 9, d - 9])}[
             a, b
         ]
@@ -199,6 +208,10 @@ def risk_contours(p: Any) -> Figure:
             first, second, f" = {number(d)}"
         )
         ax.plot(*line, color=INK, ls=dashes, lw=1.6, label=label)
+    ab, bc, ac = wishes.values()
+    for (x, y), offset in (((ab, bc), (30, 11)), ((ac - bc, bc), (-30, -11)), ((ab, ac - ab), (-34, -9))):
+        if ab + bc != ac:
+            note(ax, f"({number(x + y)}, {number(y)}, 0)", (x, y), offset, size=10)
     ax.plot(*best, "*", ms=18, mfc="white", mec=INK, label=f"least total risk, {number(least)}")
-    ax.legend(loc="center left", bbox_to_anchor=(1.02, 0.5), labelspacing=1.2)
+    figure.legend(loc="outside right center", labelspacing=1.2, fontsize=10)
     return figure

@@ -136,7 +136,7 @@ def two_classes() -> TheoremResult:
             ),
         )
         yield Step(
-            r"With $p = (\eta, 1 - \eta)$, $R_p(s) = C_\eta(d)$.",
+            r"If the first label has probability $\eta$, the expected loss is $C_\eta(d)$.",
             equal(multiclass.conditional_risk([eta, 1 - eta], s, PHI), binary.conditional_risk(eta, d, PHI)),
         )
         yield Step(

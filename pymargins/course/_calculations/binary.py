@@ -31,6 +31,7 @@ CONDITIONAL_RISK = with_a_loss(
     (slip.ONE_LABEL, lambda eta, s, phi: (1 - eta) * phi(-s)),
     (slip.UNWEIGHTED, lambda eta, s, phi: phi(s) + phi(-s)),
     (slip.UNWEIGHTED, lambda eta, s, phi: (phi(s) + phi(-s)) / 2),
+    (slip.MISTAKES_FOR_LOSS, lambda eta, s, phi: binary.zero_one_risk(eta, s)),
 )
 
 DECISION = Calculation(binary.decide, (slip.ZERO_AS_MINUS, lambda s: binary.decide(_below_zero(s))))
@@ -58,10 +59,17 @@ BAYES_RISK = Calculation(
 REGRET = Calculation(
     lambda eta, s, phi: binary.regret(eta, s),
     (slip.ZERO_AS_MINUS, lambda eta, s, phi: binary.regret(eta, _below_zero(s))),
+    (slip.WRONG_SCORE_EXCUSED, lambda eta, s, phi: 0),
     (slip.SWAPPED_ETA, lambda eta, s, phi: binary.regret(1 - eta, s)),
     (slip.RISK_FOR_REGRET, lambda eta, s, phi: binary.zero_one_risk(eta, s)),
     (slip.RISK_FOR_REGRET, binary.conditional_risk),
-    (slip.GAP_FOR_REGRET, binary.reflection_gap),
+    (slip.RISK_FOR_REGRET, lambda eta, s, phi: binary.bayes_risk(eta)),
+    (
+        slip.GAP_FOR_REGRET,
+        lambda eta, s, phi: binary.reflection_gap(eta, s, phi) if s else binary.regret(eta, s),
+    ),
+    (slip.HALF_THE_REGRET, lambda eta, s, phi: binary.regret(eta, s) / 2),
+    (slip.UNPRICED, lambda eta, s, phi: int(binary.regret(eta, s) != 0)),
     (slip.SIGNED_REGRET, lambda eta, s, phi: binary.regret(eta, s) * binary.bayes_decision(eta)),
     (slip.RIGHT_SCORE_CHARGED, lambda eta, s, phi: abs(2 * eta - 1)),
     (slip.SIZE_MATTERS, lambda eta, s, phi: binary.regret(eta, s) * (abs(s) or 1)),
@@ -72,7 +80,7 @@ GAP = with_a_loss(
     (slip.REVERSED_GAP, lambda eta, s, phi: binary.reflection_gap(eta, -s, phi)),
     (slip.SWAPPED_ETA, lambda eta, s, phi: binary.reflection_gap(1 - eta, s, phi)),
     (slip.REGRET_FOR_GAP, lambda eta, s, phi: binary.regret(eta, s)),
-    (slip.UNWEIGHTED, lambda eta, s, phi: phi(s) - phi(-s)),
+    (slip.ONE_FACTOR, lambda eta, s, phi: phi(s) - phi(-s)),
 )
 
 

@@ -24,7 +24,12 @@ def _penalties(y: str, s: Vector, w: Any, phi: Any) -> list[Any]:
 
 
 MARGINS = Calculation(
-    multiclass.margins, (slip.REVERSED_MARGIN, lambda y, s: multiclass.margins(y, negated(s)))
+    multiclass.margins,
+    (slip.REVERSED_MARGIN, lambda y, s: multiclass.margins(y, negated(s))),
+    (
+        slip.Mistake("Penalties given for margins", "A margin is a difference of scores, before any loss."),
+        lambda y, s: _penalties(y, s, {}, hinge),
+    ),
 )
 
 PENALTIES = with_a_loss(
@@ -45,6 +50,10 @@ LOSS = with_a_loss(
     (slip.MEAN_FOR_SUM, lambda y, s, w, phi: sum(_penalties(y, s, w, phi)) / (len(s) - 1)),
     (slip.WEIGHTS_IGNORED, lambda y, s, w, phi: multiclass.loss(y, s, phi)),
     (slip.WEIGHTS_TRANSPOSED, lambda y, s, w, phi: sum(_penalties(y, s, {k[::-1]: w[k] for k in w}, phi))),
+    (
+        slip.WEIGHTS_TRANSPOSED,
+        lambda y, s, w, phi: sum(_penalties(y, s, w | {k[::-1]: w[k] for k in w}, phi)),
+    ),
     (
         slip.WEIGHT_INSIDE,
         lambda y, s, w, phi: sum(phi(w.get((y, j), 1) * (s[y] - s[j])) for j in s if j != y),
@@ -71,6 +80,7 @@ PAIR = with_a_loss(
     (slip.ONE_DIRECTION, lambda p_a, p_b, d, phi: p_a * phi(d)),
     (slip.ONE_DIRECTION, lambda p_a, p_b, d, phi: p_b * phi(-d)),
     (slip.SAME_MARGIN, lambda p_a, p_b, d, phi: (p_a + p_b) * phi(d)),
+    (slip.TWO_LABELS, lambda p_a, p_b, d, phi: multiclass.pair_risk(p_a, 1 - p_a, d, phi)),
     (slip.UNWEIGHTED, lambda p_a, p_b, d, phi: phi(d) + phi(-d)),
 )
 
@@ -85,6 +95,7 @@ def _over_labels(loss: Callable[..., Any]) -> Callable[..., Any]:
 
 RISK = Calculation(
     multiclass.conditional_risk,
+    (slip.PAIRS_TWICE, lambda p, s, phi: 2 * multiclass.conditional_risk(p, s, phi)),
     *((mistake, _over_pairs(formula)) for mistake, formula in PAIR.slips),
     *(
         (mistake, _over_labels(formula))
@@ -111,6 +122,12 @@ PAIR_MINIMIZERS = Calculation(
     (slip.FLAT_PART_MISSED, lambda p_a, p_b: _corner(p_a, p_b, 1)),
     (slip.FLAT_PART_MISSED, lambda p_a, p_b: (_corner(p_a, p_b, 0) + _corner(p_a, p_b, 1)) / 2),
     (slip.FLAT_PART_INVENTED, _half_line),
+    (
+        slip.Mistake(
+            "The minimum given for its place", "This asks for the differences d at which it is reached."
+        ),
+        lambda p_a, p_b: 2 * min(p_a, p_b),
+    ),
 )
 
 PAIR_MINIMUM = Calculation(

@@ -39,7 +39,7 @@ ADVANTAGES = Calculation(
     pairwise.advantages,
     (slip.REVERSED_PREFERENCE, lambda q: pairwise.advantages(_backwards(q))),
     (slip.UNSIGNED_ADVANTAGE, _tally(lambda chance: chance)),
-    (slip.UNSIGNED_ADVANTAGE, _tally(lambda chance: chance - sp.S.Half)),
+    (slip.HALF_THE_ADVANTAGE, _tally(lambda chance: chance - sp.S.Half)),
     (slip.DEFEATS_IGNORED, _tally(lambda chance: max(0, 2 * chance - 1))),
     (slip.VOTES_FOR_ADVANTAGES, _votes),
 )

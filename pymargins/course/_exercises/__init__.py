@@ -19,7 +19,7 @@ def _standard(exercise_id: object) -> str:
     return re.sub(r"(?<=^E)XERCISE|(?<=^Q)UESTION", "", "".join(str(exercise_id).upper().split()))
 
 
-def check(exercise_id: str, answer: Any) -> Feedback:
+def check(exercise_id: str, answer: Any = ..., *more: Any) -> Feedback:
     """Judge an answer to an exercise, and name the mistake if it is a known one. It never raises.
 
     Parameters
@@ -29,7 +29,7 @@ def check(exercise_id: str, answer: Any) -> Feedback:
     answer
         A number (``0.4``, ``Fraction(2, 5)``, ``"2/5"``, ``"0,4"``), rounded to three decimal places if it has
         more; labels (``"c"``, ``"A, C"``, ``"none"``); an interval (``(-1, 1)``, ``"[1, inf)"``); a SymPy
-        expression; or a function. Several parts go in a tuple. Text is never evaluated as code.
+        expression; or a function. Several parts go in a tuple, or one after another. Text is never evaluated as code.
 
     Notes
     -----
@@ -46,7 +46,7 @@ def check(exercise_id: str, answer: Any) -> Feedback:
     """
     name = _standard(exercise_id)
     if name in EXERCISES:
-        return EXERCISES[name].check(answer)
+        return EXERCISES[name].check((answer, *more) if more else answer)
     similar = [known for known in EXERCISES if known[1:] == name] or get_close_matches(name, EXERCISES)
     guess = f" Did you mean {' or '.join(similar)}?" if similar else ""
     return Feedback(

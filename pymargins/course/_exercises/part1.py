@@ -1,6 +1,7 @@
 """The exercises of chapters 1 to 3. Their statements and solutions are in the notebooks."""
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from fractions import Fraction as F
 from itertools import product
 from typing import Any
@@ -70,6 +71,11 @@ def _favours_the_sign_in_vain(answer: Any) -> Iterator[str]:
     if callable(answer) and answer(1.0) is ...:
         raise reading.Unreadable("No answer yet. Make the function return your loss at the margin u.")
     u = np.union1d(np.geomspace(1e-4, 10, 201), np.arange(1, 1001) / 100)
+    with suppress(OverflowError):  # A piece that falls for ever turns negative somewhere.
+        if min(phi._func(far) for far in (1e3, 1e6, 1e12)) < 0:
+            yield "Your loss is negative at large margins, and a loss never is."
+    if not phi(1) < phi(0):
+        yield "The loss should reward a right score: φ(1) must be below φ(0)."
     for size in u[phi(u) >= phi(-u)][:1]:
         yield f"At u = {rounded(size)}, φ(u) = {rounded(phi(size))} is not below φ(−u) = {rounded(phi(-size))}."
     s = np.concatenate([-u, u])
@@ -108,7 +114,13 @@ def _lower_risk_more_errors(answer: Any) -> Iterator[str]:
         yield f"f has error rate {rounded(errors[0])}, which is not above g's {rounded(errors[1])}."
 
 
-_SIGN = "Work out that factor for one example, such as the hinge at η = 0.8 and s = −0.5."
+_EXCESS = Mistake("The excess surrogate risk given for the regret", "No loss function enters a regret.")
+_BY_RATE = Mistake(
+    "Regret times rate", "That gives the gap of a wrong score. A right score has a negative gap."
+)
+_ONE_SIDE = Mistake(
+    "Only one side of ½ covered", "Try your formula at t = 0.2. The score is wrong there too."
+)
 
 EXERCISES: dict[str, Grader] = {
     "Q1.1": Parts(
@@ -144,7 +156,9 @@ EXERCISES: dict[str, Grader] = {
                 (slip.SWAPPED_ETA, lambda eta: 1 - eta),
                 (slip.FACTOR_TWO, lambda eta: binary.conditional_risk(eta, -1, hinge)),
             ).of(_HIDDEN_ETA),
-            "regret": calc.REGRET.of(_HIDDEN_ETA, 2, hinge),
+            "regret": calc.REGRET.also(
+                (_EXCESS, lambda eta, s, phi: np.ptp(binary.conditional_risk(eta, [-1, s], phi)))
+            ).of(_HIDDEN_ETA, 2, hinge),
         }
     ),
     "E1.5": Program(
@@ -158,7 +172,7 @@ EXERCISES: dict[str, Grader] = {
         "Do you treat s ≥ 0 and s < 0 separately, and name the label on which each decision errs?",
         "Is that label's margin at most 0, even when s = 0?",
         "Do you say why the other label's term can be dropped?",
-        "Do you test the logistic loss at one particular margin, and say what that does to the conclusion?",
+        "For the logistic loss, do you compare the two risks at s = 0 when the label −1 is certain?",
     ),
     "E1.8": Parts(
         {
@@ -179,7 +193,7 @@ EXERCISES: dict[str, Grader] = {
     ),
     "Q2.1": choice(
         "A",
-        B=Mistake("Both signs reversed", _SIGN),
+        B=Mistake("Both signs reversed", "Work out the two factors for the hinge at η = 0.8 and s = −0.5."),
         C=Mistake("The loss taken to rise with the margin", "Which is the smaller margin, s or −s?"),
     ),
     "Q2.2": choice(
@@ -198,12 +212,14 @@ EXERCISES: dict[str, Grader] = {
         }
     ),
     "E2.3": Parts({f"gap at {s}": calc.GAP.of(F(3, 4), s, _hidden_loss) for s in (-1, -3)}),
-    "E2.4": calc.GAP.of(ETA, S, exponential, form=_IN_ETA_AND_S),
+    "E2.4": calc.GAP.also((_BY_RATE, lambda eta, s, phi: abs(binary.reflection_gap(eta, s, phi)))).of(
+        ETA, S, exponential, form=_IN_ETA_AND_S
+    ),
     "E2.5": Program(
         with_a_loss(
             lambda t, phi: binary.reflection_gap(1, -t, phi),
             (slip.REVERSED_GAP, lambda t, phi: binary.reflection_gap(1, t, phi)),
-            (slip.ONE_LABEL, lambda t, phi: phi(-t)),
+            (Mistake("φ(t) taken as 0", "A right score still pays if it is small."), lambda t, phi: phi(-t)),
         ),
         ["t"],
         [(t,) for t in (0.5, 3.0, 1.0, 0.0, 0.99, 1.01, 100.0)],
@@ -221,7 +237,12 @@ EXERCISES: dict[str, Grader] = {
         Itself(),
         "Correct at every margin tried, from 0.0001 to 10 in size. That is evidence: now prove it for all.",
     ),
-    "Q3.1": calc.POPULATION_REGRET.of(exact(0.2, 0.6, 0.9), exact(0, -0.5, 2), exact(0.5, 0.3, 0.2), hinge),
+    "Q3.1": calc.POPULATION_REGRET.also(
+        (
+            Mistake("The other kinds left out", "They still have the regret that they had."),
+            lambda eta, f, share, phi: share[0] * binary.regret(eta[0], f[0]),
+        )
+    ).of(exact(0.2, 0.6, 0.9), exact(0, -0.5, 2), exact(0.5, 0.3, 0.2), hinge),
     "E3.1": calc.POPULATION_RISK.of(*_MAIL, hinge),
     "E3.2": Parts(
         {
@@ -236,7 +257,13 @@ EXERCISES: dict[str, Grader] = {
             "best threshold": Calculation(
                 _best_threshold(binary.population_regret),
                 (
-                    Mistake("Wrong intervals counted, not priced", "They differ in their regret, |2η − 1|."),
+                    Mistake(
+                        "The least regret given for the threshold", "This asks for the t that reaches it."
+                    ),
+                    lambda: min(binary.population_regret(*_with_threshold(t)) for t in range(len(_STEPS))),
+                ),
+                (
+                    slip.UNPRICED,
                     _best_threshold(lambda eta, f, shares: (np.count_nonzero(binary.regret(eta, f)), f[0])),
                 ),
             ).of(),
@@ -257,10 +284,9 @@ EXERCISES: dict[str, Grader] = {
     "E3.5": Calculation(
         lambda t: _uniform_error(t) - _uniform_error(sp.S.Half),
         (slip.RISK_FOR_REGRET, _uniform_error),
-        (
-            Mistake("The wrong region measured, not priced", "Each x in it costs |2η(x) − 1|, and not 1."),
-            lambda t: abs(t - sp.S.Half),
-        ),
+        (slip.UNPRICED, lambda t: abs(t - sp.S.Half)),
+        (_ONE_SIDE, lambda t: (t - sp.S.Half) * abs(t - sp.S.Half)),
+        (_ONE_SIDE, lambda t: sp.Max(0, t - sp.S.Half) ** 2),
         (
             Mistake("The regret at one point given for its mean", "Integrate over the x where f is wrong."),
             lambda t: abs(2 * t - 1),

@@ -22,7 +22,7 @@ _THREE, _FOUR = Letters("ABC"), Letters("ABCD")
 _K, _D, _X, _Y, _P_A, _P_B, _S_A, _S_B = sp.symbols("K d x y p_a p_b s_a s_b", real=True)
 
 _TIED = by_label(-3, 2, 1.5, 2)
-_POINT = by_label(-0.5, -2, 0)
+_POINT = by_label(-0.5, -1, 0)
 _P, _S = by_label(0.2, 0.5, 0.3), by_label(0, 2, 1.5)
 _HIDDEN_PAIR = exact(0.1, 0.4)
 _RING = by_pair(AB=0.3, BC=0.4, CA=0.1)
@@ -77,16 +77,10 @@ def _is_a_cycle(answer: Any) -> Iterator[str]:
 
 
 def _condorcet_comes_third(answer: Any) -> Iterator[str]:
-    names = ["".join(pair) for pair in combinations("ABCD", 2)]
-    if isinstance(answer, Mapping) and any(map(reading.is_blank, answer.values())):
-        raise reading.Unreadable("No answer yet. Put a probability in place of each three dots.")
-    if isinstance(answer, Mapping) and all(isinstance(key, tuple) for key in answer):
-        q = {pair: reading.number(chance) for pair, chance in answer.items()}
-    else:
-        q = {
-            (a, b): chance
-            for (a, b), chance in zip(combinations("ABCD", 2), Numbers(names).read(answer), strict=True)
-        }
+    pairs: list[tuple[str, ...]] = list(combinations("ABCD", 2))
+    if isinstance(answer, Mapping):
+        pairs, answer = [tuple(reading.labels(pair, "ABCD")) for pair in answer], list(answer.values())
+    q = dict(zip(pairs, Numbers(["".join(pair) for pair in pairs]).read(answer), strict=True))
     advantages = pairwise.advantages(q)
     if set(advantages) != set("ABCD"):
         yield "The labels should be A, B, C and D."
@@ -105,6 +99,9 @@ def _chained(x: Any, y: Any) -> Any:
 _ODDS = Mistake(
     "Probabilities chained in place of odds", "It is the ratios p_a / p_b that multiply along a path."
 )
+
+_ENDS = Mistake("One pair forgotten", "The top and the bottom score form a pair too.")
+_IN_K = Formula({"K": (2, 3, 4, 7, 10, 31)})
 
 EXERCISES: dict[str, Grader] = {
     "Q4.1": Parts(
@@ -135,7 +132,12 @@ EXERCISES: dict[str, Grader] = {
     ),
     "E4.3": Parts(
         {
-            "prediction": calc.PREDICTION.of(_POINT, form=_THREE),
+            "prediction": calc.PREDICTION.also(
+                (
+                    Mistake("One contest left out", "A and C meet too. Additivity gives their difference."),
+                    lambda s: multiclass.decode({"A": s["A"], "B": s["B"]}),
+                )
+            ).of(_POINT, form=_THREE),
             "loss if A is true": calc.LOSS.of("A", _POINT, {}, hinge),
             "loss if C is true": calc.LOSS.of("C", _POINT, {}, hinge),
         }
@@ -167,17 +169,13 @@ EXERCISES: dict[str, Grader] = {
                 (slip.ONE_DIRECTION, lambda k: k * (k - 1) / 2 * hinge(F(0))),
                 (slip.MAX_FOR_SUM, lambda k: k * hinge(F(0))),
                 (slip.MEAN_FOR_SUM, lambda k: (k - 1) * hinge(F(0))),
-            ).of(_K, form=Formula({"K": (2, 3, 4, 7, 10, 31)})),
+            ).of(_K, form=_IN_K),
             "widest spread": Calculation(
                 lambda low, high: high,
                 (slip.FLAT_PART_MISSED, lambda low, high: (low + high) / 2),
-                (
-                    Mistake(
-                        "An interval's length given for its reach", "The top and the bottom form a pair too."
-                    ),
-                    lambda low, high: high - low,
-                ),
-            ).of(*multiclass.hinge_pair_minimizers(1, 1)),
+                (_ENDS, lambda low, high: high - low),
+                (_ENDS, lambda low, high: (_K - 1) * high),
+            ).of(*multiclass.hinge_pair_minimizers(1, 1), form=_IN_K),
         }
     ),
     "Q5.1": calc.PAIR.of(
@@ -189,7 +187,12 @@ EXERCISES: dict[str, Grader] = {
     ),
     "Q5.2": calc.PAIR_MINIMIZERS.of(F(2, 5), F(2, 5), form=Interval()),
     "E5.1": calc.PAIR.of(_P["B"], _P["C"], _S["B"] - _S["C"], hinge),
-    "E5.2": calc.RISK.of(_P, _S, hinge),
+    "E5.2": calc.RISK.also(
+        (
+            Mistake("A pair left out", "The pair B, C counts too."),
+            lambda p, s, phi: sum(list(multiclass.pair_contributions(p, s, phi).values())[:2]),
+        )
+    ).of(_P, _S, hinge),
     "E5.3": Parts(
         {
             "a": calc.PAIR_MINIMIZERS.of(*exact(0.1, 0.6), form=Interval()),
@@ -207,7 +210,10 @@ EXERCISES: dict[str, Grader] = {
     ),
     "E5.4": Calculation(
         lambda p_a, p_b: (p_a, p_b),
-        (slip.REVERSED_MARGIN, lambda p_a, p_b: (p_b, p_a)),
+        (
+            Mistake("The two labels exchanged", "At d = −1, b leads. Which label pays if it is true?"),
+            lambda p_a, p_b: (p_b, p_a),
+        ),
         (slip.FACTOR_TWO, lambda p_a, p_b: multiclass.pair_risk(p_a, p_b, [-1, 1], hinge)),
     ).of(*_HIDDEN_PAIR, form=Numbers(["p_a", "p_b"])),
     "E5.5": Program(
@@ -221,14 +227,18 @@ EXERCISES: dict[str, Grader] = {
             ([0.1, 0.2, 0.3, 0.4], [2.0, -0.5, 2.0, 0.25]),
         ],
     ),
-    "E5.6": Counterexample(_tie_at_the_top, Numbers(["p_A", "p_B", "p_C"])),
+    "E5.6": Counterexample(_tie_at_the_top, Numbers("ABC")),
     "E5.7": Parts(
         {
             "best difference": Calculation(
                 _best_logistic,
+                (
+                    Mistake("One step short", "That is the value of exp(d)."),
+                    lambda p_a, p_b: sp.exp(_best_logistic(p_a, p_b)),
+                ),
                 (slip.REVERSED_MARGIN, lambda p_a, p_b: _best_logistic(p_b, p_a)),
                 (
-                    Mistake("Two labels assumed", "With a third label, p_b is not 1 − p_a."),
+                    slip.TWO_LABELS,
                     lambda p_a, p_b: _best_logistic(p_a, 1 - p_a),
                 ),
             ).of(_P_A, _P_B, form=Formula({"p_a": (0.07, 0.3, 0.5), "p_b": (0.11, 0.3, 0.42)})),
@@ -301,6 +311,13 @@ EXERCISES: dict[str, Grader] = {
         {
             "q_AC": Calculation(
                 _chained,
+                (
+                    Mistake(
+                        "The odds given for the probability",
+                        "Odds of a to b are a probability of a / (a + b).",
+                    ),
+                    lambda x, y: _chained(x, y) / (1 - _chained(x, y)),
+                ),
                 (_ODDS, lambda x, y: x * y),
                 (slip.REVERSED_PREFERENCE, lambda x, y: 1 - _chained(x, y)),
             ).of(_X, _Y, form=Formula({"x": INSIDE, "y": INSIDE})),

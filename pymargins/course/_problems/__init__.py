@@ -52,9 +52,9 @@ class Problem:
         steps = enumerate(self._setting.steps.items(), start=1)
         return _Markdown("\n\n".join(f"**{n}. {title}.** {text}" for n, (title, text) in steps))
 
-    def check(self, answer: Any) -> Feedback:
+    def check(self, answer: Any = ..., *more: Any) -> Feedback:
         """Judge an answer as `check` does."""
-        return self._setting.grader.check(answer)
+        return self._setting.grader.check((answer, *more) if more else answer)
 
     def __repr__(self) -> str:
         return self._setting.statement

@@ -160,6 +160,8 @@ def population_risk(draw: Draws) -> Setting:
 
 def population_regret(draw: Draws) -> Setting:
     table, eta, f, shares = _population(draw)
+    while not binary.population_regret(eta, f, shares) and not draw.one_in(6):  # Mostly, some score is wrong.
+        table, eta, f, shares = _population(draw)
     regrets = binary.regret(eta, f)
     return Setting(
         f"{table}Find the population regret of $f$.",

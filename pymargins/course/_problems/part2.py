@@ -140,6 +140,9 @@ def hinge_pair(draw: Draws) -> Setting:
 
 
 def _preferences(draw: Draws) -> dict[tuple[str, str], Any]:
+    if draw.one_in(4):  # A cycle, which chance alone would seldom give.
+        tenths = draw.pick([range(1, 5), range(6, 10)])
+        return {(a, b): sp.Rational(draw.pick(tenths), 10) for a, b in ("AB", "BC", "CA")}
     pairs = [("A", "B"), ("B", "C"), draw.pick([("C", "A"), ("A", "C")])]
     return {
         pair: sp.S.Half if draw.one_in(10) else sp.Rational(draw.pick(range(1, 10)), 10) for pair in pairs

@@ -1,0 +1,121 @@
+// <margin-explorer data-scene="…"> draws the scene that scene.py describes. It knows nothing about losses.
+customElements.get("margin-explorer") || customElements.define("margin-explorer", (() => {
+  const snap = (x) => Math.round(x * 1e9) / 1e9;
+  const erfc = (x) => {
+    if (Math.abs(x) > 5) return x > 0 ? 0 : 2;
+    let sum = 0; // A series for erf whose terms have one sign.
+    for (let n = 1, term = x; n < 300; n += 2, term *= (2 * x * x) / n) sum += term;
+    return 1 - (2 / Math.sqrt(Math.PI)) * Math.exp(-x * x) * sum;
+  };
+  const show = (v) => (typeof v === "string" ? v : String(+snap(v).toFixed(3)).replace("-", "−"));
+  const markup = (text) => text.replace(/_\{(.*?)\}/g, "<sub>$1</sub>");
+  const label = (text, x, y, more = "") =>
+    `<text x="${x}" y="${y}" ${more}>${text.replace(/_\{(.*?)\}/g, '<tspan dy="4" font-size="10">$1</tspan><tspan dy="-4">\u200b</tspan>')}</text>`;
+  const shade = (c) => (c[0] === "#" ? `light-dark(${c}, oklch(from ${c} 0.76 calc(c * 1.15) h))` : c);
+  const ticks = (low, high, most) => {
+    const unit = 10 ** Math.floor(Math.log10((high - low) / most));
+    const step = unit * [1, 2, 5, 10].find((n) => (high - low) / (n * unit) <= most);
+    const first = Math.ceil(snap(low / step));
+    return Array.from({ length: Math.floor(snap(high / step)) - first + 1 }, (_, i) => (first + i) * step);
+  };
+
+  const control = (c) =>
+    c.options
+      ? `<div class="choice" role="radiogroup" aria-label="${c.label}"><span>${c.label}</span>${c.options
+          .map((o, i) => `<label><input type="radio" name="${c.symbol}" value="${i}" ${i === c.value ? "checked" : ""}> ${o}</label>`)
+          .join("")}</div>`
+      : `<label class="slider"><span>${markup(c.label)}</span><input type="range" name="${c.symbol}" min="${c.low}"
+          max="${c.high}" step="${c.step}" value="${c.value}"><span aria-hidden="true"></span></label>`;
+
+  function drawPanel(panel, at, width, height) {
+    const [x0, x1, y0, y1] = [...panel.across, ...panel.up].map((f) => at(f));
+    const named = Array.isArray(panel.axis), hasAxes = panel.axis.length > 0;
+    const left = hasAxes && panel.has_heights ? 32 : 10, right = width - 10, top = 10;
+    const bottom = height - (!hasAxes ? 6 : named ? 22 : 38);
+    const px = (x) => left + ((x - x0) / (x1 - x0)) * (right - left);
+    const py = (y) => bottom - ((y - y0) / (y1 - y0)) * (bottom - top);
+    const xs = Array.from({ length: 601 }, (_, i) => snap(x0 + (i * (x1 - x0)) / 600));
+    const along = (f) => xs.map((x) => `${px(x).toFixed(1)},${Math.max(-99, py(at(f, x))).toFixed(1)}`);
+    let axes = "", shapes = "", notes = "", legend = "";
+    if (hasAxes) {
+      const rule = (a, b, c, d, o) => `<path d="M${a},${b}L${c},${d}" stroke="currentColor" opacity="${o}"/>`;
+      axes += rule(left, bottom, right, bottom, 0.7);
+      for (const x of named ? panel.axis.keys() : ticks(x0, x1, Math.max(3, (right - left) / 36))) {
+        axes += label(named ? panel.axis[x] : show(x), px(x), bottom + 11) + rule(px(x), bottom, px(x), bottom + 3, 0.7);
+      }
+      if (!named) axes += label(panel.axis, (left + right) / 2, bottom + 27);
+      for (const y of panel.has_heights ? ticks(y0, y1, 5) : []) {
+        axes += label(show(y), left - 5, py(y), 'text-anchor="end"') + rule(left, py(y), right, py(y), y ? 0.12 : 0.5);
+      }
+    }
+    for (const mark of panel.marks.filter((m) => at(m.when))) {
+      const colour = shade(at(mark.colour)), text = mark.text.map((piece) => show(at(piece))).join("");
+      const fill = (points, opacity) => `<polygon points="${points.join(" ")}" style="fill:${colour}" opacity="${opacity}"/>`;
+      const stroke = (points) => `<polyline points="${points.join(" ")}" fill="none" style="stroke:${colour}"
+        stroke-width="${at(mark.width)}" stroke-linejoin="round" ${mark.dashed ? 'stroke-dasharray="5 4"' : ""}/>`;
+      if (mark.kind === "curve" || mark.kind === "area") {
+        const isArea = mark.kind === "area", [first, second] = mark.at.map(along);
+        shapes += isArea ? fill([...first, ...second.reverse()], 0.35) : stroke(first);
+        const key = isArea ? `9px solid ${colour}; opacity: 0.45` : `2px ${mark.dashed ? "dashed" : "solid"} ${colour}`;
+        if (text) legend += `<span><i style="border-top: ${key}"></i>${markup(text)}</span>`;
+        continue;
+      }
+      const points = mark.at.flatMap((f, i) => (i % 2 ? [] : [[px(at(f)), py(at(mark.at[i + 1]))]]));
+      const [cx, cy] = [0, 1].map((k) => points.reduce((sum, point) => sum + point[k], 0) / points.length);
+      if (mark.kind === "polygon") shapes += fill(points, 0.55);
+      if (mark.kind === "line" || mark.kind === "arrow") shapes += stroke(points);
+      if (mark.kind === "arrow") {
+        const [[ax, ay], [bx, by]] = points, angle = Math.atan2(by - ay, bx - ax);
+        const size = Math.min(7 + at(mark.width), Math.hypot(bx - ax, by - ay));
+        const corner = (turn, length) => [bx - length * Math.cos(angle + turn), by - length * Math.sin(angle + turn)];
+        shapes += fill([corner(0, -size / 3), corner(0.55, size), corner(-0.55, size)], 1);
+      }
+      if (mark.kind === "dot" || mark.kind === "ring") {
+        notes += `<circle cx="${cx}" cy="${cy}" r="5" stroke-width="2" style="stroke:${colour}; fill:${mark.kind === "dot" ? colour : "Canvas"}"/>`;
+      }
+      const half = 3.3 * text.replace(/[_{}]/g, "").length; // Keep the text inside the picture.
+      const x = Math.min(width - half, Math.max(half, cx + at(mark.offset[0])));
+      if (text) notes += label(text, x, Math.max(7, cy - at(mark.offset[1])), `class="note" style="fill:${colour}"`);
+    }
+    return `<p><b>${markup(panel.title)}</b><br>${legend}</p>
+      <svg viewBox="0 0 ${width} ${height}" role="img" aria-label="${panel.title.replace(/[_{}]/g, "")}. The numbers follow the controls.">
+      <g class="axes" fill="currentColor">${axes}</g>
+      <svg y="${top - 2}" height="${bottom - top + 4}" viewBox="0 ${top - 2} ${width} ${bottom - top + 4}">${shapes}</svg>${notes}</svg>`;
+  }
+
+  return class extends HTMLElement {
+    connectedCallback() {
+      if (this.shadowRoot) return;
+      const symbols = JSON.parse(this.dataset.scene).controls.map((c) => c.symbol);
+      const compile = (_, v) => (v?.js ? new Function("snap", "erfc", "x", ...symbols, `return ${v.js}`) : v);
+      const scene = JSON.parse(this.dataset.scene, compile);
+      this.dataset.lmSuppressShortcuts = "true"; // JupyterLab would take the arrow keys for itself.
+      this.attachShadow({ mode: "open" }).innerHTML = `<style>${scene.style}</style>
+        <form aria-label="Explorer: ${scene.title}">
+        <header role="none"><span>${scene.title}</span><button type="reset">Reset</button></header>
+        <div class="panels" style="--least: ${scene.panels.length > 2 ? 6 : 16}rem">${'<div class="panel"></div>'.repeat(scene.panels.length)}</div>
+        <div class="controls">${scene.controls.map(control).join("")}</div>
+        <div aria-live="polite"><dl>${Object.keys(scene.readouts).map((name) => `<div><dt>${markup(name)}</dt><dd></dd></div>`).join("")}</dl></div></form>`;
+      const form = this.shadowRoot.querySelector("form");
+      const draw = () => {
+        const values = symbols.map((name) => +form.elements[name].value);
+        const at = (f, x = 0) => (typeof f === "function" ? f(snap, erfc, x, ...values) : f);
+        scene.controls.forEach((c, i) => {
+          const input = form.elements[c.symbol];
+          if (c.cap !== null && c.cap !== undefined) input.value = values[i] = Math.min(values[i], snap(at(c.cap)));
+          if (!c.options) input.nextElementSibling.textContent = show(values[i]);
+        });
+        const boxes = [...form.querySelectorAll(".panel")], stacked = boxes.at(-1).offsetTop > boxes[0].offsetTop;
+        const height = form.clientWidth > 480 ? 220 : stacked ? 140 : 190;
+        boxes.forEach((box, i) => (box.innerHTML = drawPanel(scene.panels[i], at, box.clientWidth || 300, height)));
+        Object.values(scene.readouts).forEach((f, i) => (form.querySelectorAll("dd")[i].textContent = show(at(f))));
+      };
+      let width;
+      form.oninput = draw;
+      form.onreset = () => setTimeout(draw);
+      form.onsubmit = (event) => event.preventDefault();
+      new ResizeObserver(() => width !== (width = form.clientWidth) && requestAnimationFrame(draw)).observe(form);
+      draw();
+    }
+  };
+})());

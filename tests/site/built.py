@@ -1,0 +1,48 @@
+"""Where the built site is, and the tools that its tests download once."""
+
+import json
+import subprocess
+import sys
+import tarfile
+from hashlib import sha256
+
+from jupyterlite_pyodide_kernel.constants import PYODIDE_VERSION
+from packaging.utils import canonicalize_name
+
+from tools.copies import ROOT
+
+SITE = ROOT / "_build" / "html"
+CACHE = ROOT / "_build" / "test-tools"
+
+
+def from_npm(package):
+    folder = CACHE / package
+    if not (folder / "package").exists():
+        folder.mkdir(parents=True, exist_ok=True)
+        subprocess.run(["npm", "pack", "--silent", package], cwd=folder, check=True, capture_output=True)
+        with tarfile.open(next(folder.glob("*.tgz"))) as archive:
+            archive.extractall(folder, filter="data")
+    return folder / "package"
+
+
+def pyodide():
+    """A stand-in for Pyodide's CDN, with the packages that PyPI has browser wheels of."""
+    folder = from_npm(f"pyodide@{PYODIDE_VERSION}")
+    lock = json.loads((folder / "pyodide-lock.json").read_text("utf-8"))
+    if "matplotlib" not in lock["packages"]:
+        return folder
+    needed, queue = {}, ["micropip", "ipython", "jedi", "numpy", "sympy"]
+    while queue:
+        name = canonicalize_name(queue.pop())
+        needed[name] = lock["packages"][name]
+        queue += needed[name]["depends"]
+    needed["numpy"]["version"] = "2.6.0rc1"  # The first that PyPI has for the browser.
+    download = [sys.executable, "-m", "pip", "download", "--quiet", "--no-deps", "--only-binary=:all:"]
+    target = ["--platform", f"pyemscripten_{lock['info']['abi_version']}_wasm32", "--python-version", "3.14"]
+    pins = [f"{name}=={entry['version']}" for name, entry in needed.items()]
+    subprocess.run([*download, *target, "--dest", folder, *pins], check=True, capture_output=True)
+    for wheel in folder.glob("*.whl"):
+        entry = needed[canonicalize_name(wheel.name.partition("-")[0])]
+        entry.update(file_name=wheel.name, sha256=sha256(wheel.read_bytes()).hexdigest())
+    (folder / "pyodide-lock.json").write_text(json.dumps(lock | {"packages": needed}), "utf-8")
+    return folder

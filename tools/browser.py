@@ -1,0 +1,69 @@
+"""Build JupyterLite, with the student copies and the package, so that the notebooks run in a browser."""
+
+import json
+import shutil
+import subprocess
+import sys
+from importlib.metadata import distribution
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from zipfile import ZipFile
+
+from hatchling.builders.wheel import WheelBuilder
+
+from tools.copies import BOOK, ROOT, sources, student_copy
+
+#: Names the database in which browsers keep their readers' work. Changing it would hide that work.
+STORAGE = "margin-losses"
+
+
+def _repack(name: str, folder: Path) -> Path:
+    """A wheel of an installed pure-Python distribution, so that the build needs no network."""
+    installed = distribution(name)
+    wheel = folder / f"{name}-{installed.version}-py3-none-any.whl"
+    with ZipFile(wheel, "w") as archive:
+        for file in installed.files or ():
+            if file.suffix != ".pyc":
+                archive.write(str(file.locate()), file.as_posix())
+    return wheel
+
+
+def _settings(wheel: str) -> dict[str, object]:
+    # The kernel loads the package as it starts, so no notebook has to install anything. Any other library loads
+    # when a cell imports it. The wheel's address is relative to the kernel's own script.
+    kernel = {
+        "loadPyodideOptions": {"packages": ["numpy", "sympy", f"../../../../pypi/{wheel}"]},
+        "disablePyPIFallback": True,
+    }
+    return {
+        "appName": "Margin Losses",
+        "contentsStorageName": STORAGE,
+        "litePluginSettings": {"@jupyterlite/pyodide-kernel-extension:kernel": kernel},
+    }
+
+
+def build(target: Path) -> None:
+    with TemporaryDirectory() as scratch:
+        folder = Path(scratch)
+        (wheels := folder / "pypi").mkdir()
+        wheel = Path(next(WheelBuilder(str(ROOT)).build(directory=str(wheels), versions=["standard"])))
+        _repack("comm", wheels)  # The kernel needs it, and Pyodide does not carry it.
+        for source in sources():
+            copy = folder / "files" / source.relative_to(BOOK)
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            copy.write_text(student_copy(source), "utf-8")
+        config = {"jupyter-lite-schema-version": 0, "jupyter-config-data": _settings(wheel.name)}
+        (folder / "jupyter-lite.json").write_text(json.dumps(config), "utf-8")
+        shutil.rmtree(target, ignore_errors=True)
+        options = [
+            "--output-dir",
+            str(target),
+            "--apps",
+            "lab",
+            "--no-sourcemaps",
+            "--no-unused-shared-packages",
+        ]
+        command = [sys.executable, "-m", "jupyterlite_core", "build", *options]
+        done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
+        if done.returncode:
+            raise RuntimeError(f"JupyterLite was not built:\n{done.stdout[-2000:]}\n{done.stderr[-2000:]}")
