@@ -59,7 +59,9 @@ sphinx:
     latex_additional_files: [book/_print/bbm.sty, book/_print/course.sty]
     latex_elements:
       papersize: a4paper
-      pointsize: 11pt
+      pointsize: 10pt
+      extraclassoptions: oneside
+      sphinxsetup: hmargin=30mm, vmargin=25mm
       figure_align: H
       fncychap: ""
       printindex: ""

@@ -9,7 +9,9 @@ from tools.copies import ROOT
 
 
 def is_figure(cell):
-    return any("image/png" in output.get("data", {}) for output in cell.get("outputs", []))
+    """An explorer's image does not count: the site shows its HTML."""
+    shown = [output.get("data", {}) for output in cell.get("outputs", [])]
+    return any("image/png" in data and "text/html" not in data for data in shown)
 
 
 def test_the_contents_list_every_page():
@@ -42,6 +44,12 @@ def test_figures_have_captions_numbered_in_order(path):
     numbers = [pages.CAPTION.fullmatch(cell.source)[1] for cell in captions]
     assert numbers == [f"{chapter}.{n + 1}" for n in range(len(captions))]
     assert f"enumerator: {chapter}.%s" in all_cells[0].source
+
+
+@each(CHAPTERS)
+def test_has_an_explorer_and_its_quiz(path):
+    assert "plot.explorer(" in text(path)
+    assert f"quiz({int(path.name[:2])})" in text(path)
 
 
 @each(SOURCES)

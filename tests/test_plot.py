@@ -16,7 +16,7 @@ FIGURES = {
     "overview": ((), "regret"),
     "losses": ((hinge, logistic, squared, zero_one), "zero one"),
     "risk_mixture": ((F(4, 5), hinge), "weight 0.2"),
-    "regret_plane": ((), "has regret here"),
+    "regret_plane": ((), "has regret too"),
     "reflection": ((0.8, -3, lambda u: max(1 - u, 3 * (u - 1))), "costs 1.2"),
     "gap_against_regret": (([(0.8, -0.5, hinge), (0.25, 1, logistic), (0.6, -1, squared)],), "gap 0.8"),
     "two_gaussians": ((1,), "threshold 1"),
@@ -37,7 +37,7 @@ def close_figures():
     plt.close("all")
 
 
-@pytest.mark.parametrize("name", plot.__all__)
+@pytest.mark.parametrize("name", sorted(set(plot.__all__) - {"Explorer", "explorer"}))
 def test_figure_is_labelled_and_leaves_settings_alone(name):
     arguments, expected = FIGURES[name]
     settings = dict(plt.rcParams)
@@ -104,3 +104,27 @@ def test_a_large_score_gets_few_ticks():
 @pytest.mark.parametrize("name", ["class #1", "a_b_c", "$5", "50%", "{", ("a", 1)])
 def test_any_name_can_label_an_axis(name):
     plot.risk_contours({name: 0.5, "B": 0.3, "C": 0.2}).canvas.draw()
+
+
+@pytest.mark.parametrize(
+    ("name", "expected"),
+    [
+        ("risk", "Conditional risk: 1.3"),
+        ("reflection", "Gap: 0.6"),
+        ("threshold", "Population regret: 0.103"),
+        ("margins", "All-pairs loss: 0.2"),
+        ("pairs", "Risk: 1.6"),
+        ("cycle", "By advantage: A"),
+    ],
+)
+def test_an_explorer_has_a_still_figure_of_the_worked_example(name, expected):
+    explorer = plot.explorer(name)
+    assert set(explorer._repr_mimebundle_()) == {"text/html", "image/png"}
+    assert plt.get_fignums() == []
+    assert expected in explorer.figure().get_supxlabel().replace("\xa0", " ")
+    assert "http" not in explorer.html()
+
+
+def test_an_unknown_explorer():
+    with pytest.raises(ValueError, match="'risks', but the explorers are risk, "):
+        plot.explorer("risks")

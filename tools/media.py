@@ -10,6 +10,8 @@ from nbformat.v4 import new_markdown_cell
 
 from tools.pages import tags
 
+_DROPDOWN = re.compile(r":::\{dropdown\} (\w+)\n(.*?)\n:::(?!:)", re.DOTALL)
+
 
 def _html(html: str) -> str:
     return f"```{{raw}} html\n{html}\n```"
@@ -48,6 +50,8 @@ def for_paper(notebook: Any) -> None:
     """Leave out what needs a keyboard, and gather the solutions after the last exercise."""
     cells, solutions, exercise = [], [], ""
     for cell in notebook.cells:
+        if cell.cell_type == "markdown":
+            cell.source = _DROPDOWN.sub(r"*\1.* \2", cell.source).replace("**Try it.**", "**Try it online.**")
         if heading := re.match(r"## Exercise (\d+\.\d+)", cell.source):
             exercise = heading[1]
         if "solution" in tags(cell):

@@ -6,8 +6,13 @@ function markScrollers() {
 }
 
 addEventListener("load", async () => {
-  for (const button of document.querySelectorAll("button.search-button-field, button.search-button__button")) {
-    button.setAttribute("aria-label", "Search");
+  // These have text of their own, which a different label would hide.
+  for (const control of document.querySelectorAll(".search-button-field, .cell summary")) {
+    control.removeAttribute("aria-label");
+  }
+  for (const icon of document.querySelectorAll(".theme-switch-button svg")) icon.setAttribute("aria-hidden", "true");
+  for (const toggle of document.querySelectorAll(".bd-docs-nav summary")) {
+    toggle.setAttribute("aria-label", `Pages under ${toggle.closest("li").querySelector("a").textContent}`);
   }
   await window.MathJax?.startup?.promise;
   markScrollers();

@@ -1,3 +1,4 @@
+import math
 from decimal import Decimal
 from fractions import Fraction as F
 
@@ -10,8 +11,9 @@ from hypothesis import strategies as st
 
 from pymargins import binary
 from pymargins.course import _mistakes as slip
-from pymargins.course import check, figure
+from pymargins.course import check, figure, quiz
 from pymargins.course._exercises import EXERCISES, FIGURES
+from pymargins.course._exercises.quizzes import ITEMS
 from pymargins.course._graders import Proof
 from pymargins.losses import hinge, perceptron
 
@@ -70,9 +72,13 @@ def test_a_number_in_any_form(regret):
         ("E2.4", ETA * (2 - 1 / ETA) * (1 - sp.exp(2 * S)) / sp.exp(S)),
         ("E3.5", sp.Integral(2 * S - 1, (S, 0.5, sp.Symbol("t")))),
         ("E1.5", binary.regret),
-        ("E2.8", perceptron),
+        ("E2.8", lambda u: max(0, 1 - u) if u > 0 else math.exp(-5 * u)),
         ("E2.8", sp.Max(0, 1 - S, 1 - 3 * S)),
-        ("E5.6", (0.36, 0.35, 0.29)),
+        ("E5.6", {"A": 0.36, "B": 0.35, "C": 0.29}),
+        ("E5.3", ("d = -1", "d ≥ 1", "-1<=d<=1")),
+        ("E2.6", (1 - 0.95, 0.001)),
+        ("Q4.2", "zero"),
+        ("E6.6", {"AB": 0.51, "CA": 0.49, "AD": 0.51, "BC": 0.5, "BD": 1, "CD": 1}),
         ("E6.3", ("c -> d -> a -> c", "ab", "b")),
         (
             "E6.6",
@@ -153,10 +159,10 @@ def test_every_wrong_value_draws_its_mistakes_and_no_number(name):
         ("E3.1", S, "holds a symbol"),
         ("E3.1", "1/0", "divides by zero"),
         ("E3.1", "1e999999999", "not a number"),
-        ("E1.1", (-0.4, 1.4), "3 answers in this order"),
+        ("E1.1", (-0.4, 1.4), "3 answers, as in"),
         ("E1.1", (-0.4, ..., ...), "margin: Correct.\nhinge loss: No answer yet"),
         ("Q1.1", (0, 0.4), "+1 or -1"),
-        ("Q4.1", ((0, 0.7), 2), "letters out of A, B, C"),
+        ("Q4.1", ((0, 0.7), 2), "letters A, B, C"),
         ("Q4.1", ((0, 0.8), "C"), "Look again at B"),
         ("Q5.2", "(-1, 1)", "left out an end"),
         ("Q5.2", "{-1, 1}", "Not yet"),
@@ -177,8 +183,13 @@ def test_every_wrong_value_draws_its_mistakes_and_no_number(name):
         ("E2.6", (0.9, -0.001), "regret is 0.8"),
         ("E2.6", (0.01, 0), "gap is 0"),
         ("E2.8", hinge, "beats"),
-        ("E2.8", lambda u: 1, "not below"),
-        ("E2.8", lambda u: -u, "never negative"),
+        ("E2.8", lambda u: 2 if u == 0 else 1, "not below"),
+        ("E2.8", perceptron, "reward"),
+        ("E2.8", lambda u: 10 - 3 * u if u < 0 else 10 - u, "negative at large margins"),
+        ("E5.4", (0.1, ...), "No answer yet for part"),
+        ("E4.2", "B, D", "as in (labels, labels, number)"),
+        ("E6.1", (0.4, 0.2, -0.6, "A"), "as in ((number, number, number), labels)"),
+        ("E2.8", lambda u: abs(u - 2) - 1, "never negative"),
         ("E3.6", ((2, -0.1), (0.1, 0.1)), "[−1, 1]"),
         ("E3.6", ((0.1, -1), (1, 1)), "hinge risk"),
         ("E3.6", ((1, 1), (0.1, 0.1)), "error rate"),
@@ -237,6 +248,26 @@ def test_a_proof_gets_a_checklist_and_no_grade():
 
 def test_a_notebook_shows_the_answer_as_text():
     assert "<b>" not in check("E3.1", "<b>")._repr_html_()
+
+
+def test_parts_may_come_one_after_another():
+    assert check("E4.2", "B, D", "B", 3.5).correct
+    assert check("E4.2").message.startswith("No answer yet")
+
+
+@pytest.mark.parametrize("chapter", ITEMS)
+def test_a_quiz_has_one_right_option_and_one_mistake_for_each_other(chapter):
+    for item in ITEMS[chapter]:
+        options = item.options()
+        assert len({shown for shown, _, _ in options}) == len(item.tempting) + 1
+        assert sum(is_right for _, _, is_right in options) == 1
+    assert quiz(chapter)._repr_markdown_().count("(a)") == len(ITEMS[chapter])
+
+
+@pytest.mark.parametrize("chapter", [0, 99, "1", True])
+def test_an_unknown_quiz(chapter):
+    with pytest.raises(ValueError, match="quizzes for chapters 1 to"):
+        quiz(chapter)
 
 
 def test_figures():

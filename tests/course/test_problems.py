@@ -19,14 +19,14 @@ PINNED = {
     "regret": "8affd4ebd8a7de19",
     "reflection_gap": "d5d4cb37b83fc28a",
     "population_risk": "de7c250849751447",
-    "population_regret": "612a09c50c313c65",
+    "population_regret": "b740fef29d39c612",
     "all_pairs_loss": "c9451273aa1a8a1c",
     "decode": "487063095c89f5e2",
     "pair_contribution": "46935d19b6991f84",
     "multiclass_risk": "cdf0ab13dbf9fff4",
     "hinge_pair": "73b0567663ad0a14",
-    "advantages": "0a193e7329e78251",
-    "votes": "0573e6196e271d19",
+    "advantages": "cdc6458782081720",
+    "votes": "9028bdf64e4ba609",
 }
 
 EDGES = {

@@ -102,7 +102,7 @@ def test_shows_the_numbers_of_the_package(visit, chapter):
     expect(explorer.locator("dd")).to_have_text(opening)
     sliders, options = explorer.locator("[type=range]").all(), explorer.locator("[type=radio]").all()
     rng = random.Random(0)
-    for turn in range(40):
+    for turn in range(12 if model is threshold else 40):  # Its model integrates, slowly.
         for slider in sliders:
             low, high, step = (F(slider.get_attribute(name)) for name in ("min", "max", "step"))
             steps = int((high - low) / step)

@@ -49,7 +49,7 @@ def test_a_worksheet_runs_in_the_browser_and_keeps_its_answers(browser, base):
     page.get_by_role("link", name="Run in your browser").click()
     cells = page.locator(".jp-Notebook .jp-CodeCell")
     expect(page.get_by_role("heading", name="Exercise 1.1")).to_be_visible(timeout=SLOW)
-    expect(page.locator(".jp-Notebook")).not_to_contain_text(":::")
+    expect(page.locator(".jp-Notebook")).not_to_contain_text(":::", use_inner_text=True)
     expect(run(page, cells.nth(0))).to_be_empty()
     expect(run(page, cells.nth(1))).to_contain_text("No answer yet")
     expect(run(page, cells.nth(2), 'check("E1.2", ("4/5", 0.824))')).to_contain_text("η and 1 − η swapped")

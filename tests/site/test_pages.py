@@ -88,7 +88,7 @@ def test_the_mobile_menu_leads_to_a_chapter(visit):
 @pytest.mark.parametrize("width", [390, 1280])
 def test_search_finds_reflection(visit, width):
     page = visit("book/index.html", width)
-    page.locator(".bd-header-article .search-button__button").click()
+    page.locator(".search-button__button").filter(visible=True).first.click()
     page.keyboard.type("reflection")
     page.keyboard.press("Enter")
     page.wait_for_url("**/search.html?q=reflection")

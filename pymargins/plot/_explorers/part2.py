@@ -1,7 +1,6 @@
 """The explorers of chapters 4 to 6."""
 
 from collections.abc import Mapping
-from itertools import permutations
 from typing import Any
 
 import sympy as sp
@@ -117,7 +116,7 @@ def ring_sliders() -> list[Slider]:
 def graph(q: Mapping[tuple[str, str], Any]) -> Panel:
     corner = {"A": (0.0, 1.0), "B": (1.0, -0.7), "C": (-1.0, -0.7)}
     marks = [Mark("text", at, _COLOURS[label], [label]) for label, at in corner.items()]
-    for a, b in permutations(corner, 2):
+    for a, b in [way for pair in RING for way in (pair, pair[::-1])]:
         (x, y), (to_x, to_y) = corner[a], corner[b]
         ends = [round(v, 3) for t in (0.14, 0.84) for v in (x + t * (to_x - x), y + t * (to_y - y))]
         outward = (round(22 * (x + to_x)), 7 if "A" in (a, b) else -13)
