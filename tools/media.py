@@ -34,7 +34,8 @@ def for_screen(notebook: Any, *, solutions: bool, links: Mapping[str, str]) -> N
             )
     for cell in cells:
         if "answer" in tags(cell):
-            cell.metadata.tags.append("remove-output")  # It would say "No answer yet".
+            # Its output would say "No answer yet". A chapter's question needs no cell on the site.
+            cell.metadata.tags.append("remove-cell" if 'check("Q' in cell.source else "remove-output")
         if "screen" in tags(cell) and cell.cell_type == "markdown":
             cell.source = re.sub(r"\A(#+ .*\n\n)?", r"\g<0>{.screen}\n", cell.source)
     if links:

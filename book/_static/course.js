@@ -1,4 +1,4 @@
-// Mend what the theme leaves out for keyboards and screen readers.
+// Mend what the theme leaves out, mostly for keyboards and screen readers.
 function markScrollers() {
   for (const box of document.querySelectorAll(".bd-article :is(pre, div.math, .output, mjx-container[display])")) {
     if (box.scrollWidth > box.clientWidth) box.tabIndex = 0;
@@ -13,6 +13,15 @@ addEventListener("load", async () => {
   for (const icon of document.querySelectorAll(".theme-switch-button svg")) icon.setAttribute("aria-hidden", "true");
   for (const toggle of document.querySelectorAll(".bd-docs-nav summary")) {
     toggle.setAttribute("aria-label", `Pages under ${toggle.closest("li").querySelector("a").textContent}`);
+  }
+  // A line may not break between a formula and the punctuation after it.
+  for (const formula of document.querySelectorAll("span.math")) {
+    const after = formula.nextSibling;
+    if (after?.nodeType !== Node.TEXT_NODE || !/^[.,;:?)]/.test(after.data)) continue;
+    const both = Object.assign(document.createElement("span"), { style: "white-space: nowrap" });
+    after.splitText(1);
+    formula.replaceWith(both);
+    both.append(formula, after);
   }
   await window.MathJax?.startup?.promise;
   markScrollers();

@@ -98,7 +98,7 @@ def shade_wrong_side(ax: Axes, eta: float, reach: float) -> None:
 @styled
 def reflection(eta: Any, s: Any, phi: Phi) -> Figure:
     """The loss at the margins s and -s, and beside it the two scores on one risk curve."""
-    figure, (left, right) = panels(2, width_ratios=(2, 3))
+    figure, (left, right) = panels(2, width_ratios=(2, 3), gridspec_kw={"wspace": 0.08})
     phi, eta, s = as_defined_loss(phi), one_float("eta", eta, probability), one_float("s", s, score)
     colour, reach = style.loss_colour(phi), max(2, 1.5 * abs(s))
     x, both = grid(-reach, reach), np.array([s, -s])
