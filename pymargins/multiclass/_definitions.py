@@ -1,11 +1,4 @@
-r"""Many classes: margins, the decoder, the all-pairs loss and its risk.
-
-The last axis of `s` and `p` runs over the K labels, which are 0..K-1. Both may instead be mappings, pandas
-Series, or DataFrames with a column for each label. They are then matched by name, and so are results.
-
-`weights` is a (K, K) array with ``weights[y, j]`` in the order of `s`, or a mapping ``{(y, j): w}`` in which
-a missing pair weighs 1. The diagonal is never used.
-"""
+"""Margins, the decoder, the all-pairs loss and its risk."""
 
 from collections.abc import Hashable
 from itertools import combinations, product
@@ -21,19 +14,6 @@ from pymargins._core.blocks import evaluate
 from pymargins._core.labels import Labels, keyed, vector
 from pymargins._core.numbers import Array, if_nonnegative, maximal, times, total, undefined
 from pymargins.losses._loss import MarginLoss, Phi, as_loss
-
-__all__ = [
-    "conditional_risk",
-    "decode",
-    "differences",
-    "hinge_pair_minimizers",
-    "loss",
-    "loss_and_gradient",
-    "margins",
-    "pair_contributions",
-    "pair_risk",
-    "winners",
-]
 
 
 def _observed(y: Any, s: Any) -> tuple[Labels, Argument, Argument]:
