@@ -13,7 +13,7 @@ from pymargins._core.numbers import Array, maximal
 from pymargins.losses._loss import Phi
 from pymargins.losses._shape import Shape, convex_shape
 from pymargins.multiclass import _convex, _descent, _hinge
-from pymargins.multiclass._result import RiskMinimum, like, probabilities, rounding
+from pymargins.multiclass._result import RiskMinimum, like, only_likeliest_on_top, probabilities, rounding
 
 #: The most labels for which a minimum is searched for. The API reference quotes it.
 _SEARCHED_CLASSES = 30
@@ -81,10 +81,9 @@ def is_consistent_at(p: Any, phi: Phi, weights: Any = None) -> Any:
         if keeps_order:
             return np.ones(len(block), bool)
         tolerance = rounding(p, block)
-        unlikely = ~maximal(block, "p", tolerance)
         if recursion:
-            return ~(unlikely & maximal(_hinge.minimum(block, tolerance)[0], "s")).any(axis=1)
-        cases = zip(_masses(shape, block, weights), unlikely, strict=True)
+            return only_likeliest_on_top(block, _hinge.minimum(block, tolerance)[0], tolerance)
+        cases = zip(_masses(shape, block, weights), ~maximal(block, "p", tolerance), strict=True)
         return np.array([_keeps_out(shape, *case, tolerance) for case in cases], bool)
 
     return _run(consistent, shape, labels, p, weights, searched=not (recursion or keeps_order))

@@ -45,6 +45,11 @@ def rounding(p: Argument, block: Array) -> float:
     return {2: 1e-3, 4: 1e-6}.get(getattr(p.coarsest, "itemsize", 8), 1e-12)
 
 
+def only_likeliest_on_top(p: Array, s: Array, tolerance: float) -> Array:
+    """For each row, whether every label with the top score is among the likeliest."""
+    return np.asarray((numbers.maximal(p, "p", tolerance) | ~numbers.maximal(s, "s")).all(axis=1))
+
+
 def like(model: Array, whole: Array) -> Array:
     """Whole numbers, as the kind of number in `model`."""
     return numbers.each(numbers.exact, whole) if numbers.is_exact(model) else whole.astype(float)

@@ -12,7 +12,7 @@ from pymargins._core.blocks import evaluate
 from pymargins._core.numbers import Array, each, is_exact, maximal, signs, times, total
 from pymargins.losses import hinge
 from pymargins.multiclass._definitions import _margins, _observed, _rivals
-from pymargins.multiclass._result import RiskMinimum, like, probabilities, rounding
+from pymargins.multiclass._result import RiskMinimum, like, only_likeliest_on_top, probabilities, rounding
 
 
 def _crammer_singer_loss(y: Array, s: Array) -> Array:
@@ -141,7 +141,7 @@ def rival_minimum(name: str, p: Any) -> RiskMinimum:
     rival, (labels, p) = _named(name), probabilities(p)
 
     def minimum(block: Array) -> tuple[Array, ...]:
-        attained = (signs(block, "p") > 0).all(axis=1) | (not rival.fades)
+        attained = np.asarray((signs(block, "p") > 0).all(axis=1) | (not rival.fades))
         return *rival.minimum(block, rounding(p, block)), attained
 
     scores, risk, attained = evaluate(minimum, p)
@@ -162,7 +162,6 @@ def rival_is_consistent_at(name: str, p: Any) -> Any:
 
     def consistent(block: Array) -> Array:
         tolerance = rounding(p, block)
-        on_top = maximal(rival.minimum(block, tolerance)[0], "s")
-        return ~(on_top & ~maximal(block, "p", tolerance)).any(axis=1)
+        return only_likeliest_on_top(block, rival.minimum(block, tolerance)[0], tolerance)
 
     return evaluate(consistent, p)
