@@ -1,0 +1,127 @@
+"""A SymPy loss, cut into intervals of t > 0 on which both φ(t) and φ(-t) are smooth."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import combinations, islice, pairwise
+from typing import Any
+
+import sympy as sp
+from sympy.functions.elementary.hyperbolic import HyperbolicFunction
+
+from pymargins.calibration._algebra import Undecided, inside, limit, short, sign, zeros
+from pymargins.calibration._samples import refuse_infinite
+from pymargins.losses._symbolic import U
+
+_MOST_PIECES = 12
+_SWITCHES = (sp.Max, sp.Min, sp.Abs, sp.sign, sp.Heaviside, sp.Rel)
+_SMOOTH = (sp.exp, sp.log, sp.atan, sp.erf, sp.erfc)
+
+
+@dataclass(frozen=True)
+class Point:
+    """The values φ(t) and φ(-t) at one t, or their limits there."""
+
+    t: Any
+    right: Any
+    left: Any
+
+
+@dataclass(frozen=True)
+class Piece:
+    """The formulas of φ(t) and φ(-t), in `U`, for `low` < t < `high`."""
+
+    low: Any
+    high: Any
+    right: Any
+    left: Any
+
+    @cached_property
+    def start(self) -> Point:
+        return Point(self.low, limit(self.right, self.low, "+"), limit(self.left, self.low, "+"))
+
+    @cached_property
+    def end(self) -> Point:
+        return Point(self.high, limit(self.right, self.high, "-"), limit(self.left, self.high, "-"))
+
+    @cached_property
+    def slopes(self) -> "Piece":
+        return Piece(self.low, self.high, self.right.diff(U), self.left.diff(U))
+
+    def at(self, t: Any) -> Point:
+        return Point(t, self.right.subs(U, t), self.left.subs(U, t))
+
+
+class Pieces:
+    """A finite loss: its smooth `pieces`, and in `joints` its values where each begins."""
+
+    def __init__(self, expr: Any) -> None:
+        expr = short(expr).replace(lambda e: isinstance(e, HyperbolicFunction), lambda e: e.rewrite(sp.exp))
+        expr = expr.replace(lambda e: e.is_Pow and e.exp.has(U), lambda e: sp.exp(e.exp * sp.log(e.base)))
+        both = sp.Tuple(expr, expr.subs(U, -U))
+        self.pieces = list(islice(_split(both, sp.S.Zero, sp.oo), _MOST_PIECES + 1))
+        if len(self.pieces) > _MOST_PIECES:
+            raise Undecided
+        self.joints = [Point(piece.low, *both.subs(U, piece.low)) for piece in self.pieces]
+        for point in (*self.joints, *(piece.at(inside(piece.low, piece.high)) for piece in self.pieces)):
+            for margin, value in ((point.t, point.right), (-point.t, point.left)):
+                if value.is_infinite:
+                    refuse_infinite(margin)
+                if not value.is_real:
+                    raise Undecided
+
+    @property
+    def at_zero(self) -> Any:
+        return self.joints[0].right
+
+    @property
+    def middles(self) -> list[Point]:
+        return [piece.at(inside(piece.low, piece.high)) for piece in self.pieces]
+
+    @property
+    def limits(self) -> list[Point]:
+        """Both ends of each piece, from 0⁺ to infinity."""
+        return [point for piece in self.pieces for point in (piece.start, piece.end)]
+
+
+def _split(both: Any, low: Any, high: Any) -> Iterator[Piece]:
+    """Resolve the innermost switch on each interval where it stays put, until none is left."""
+    switch = next((node for node in sp.postorder_traversal(both) if isinstance(node, _SWITCHES)), None)
+    if switch is None:
+        yield from (Piece(*ends, *both) for ends in _intervals([], both, low, high))
+        return
+    if isinstance(switch, (sp.Max, sp.Min, sp.Rel)):
+        tests = [a - b for a, b in combinations(switch.args, 2)]
+    else:
+        tests = [switch.args[0]]
+    for ends in _intervals(tests, sp.Tuple(*tests), low, high):
+        yield from _split(both.xreplace({switch: _branch(switch, inside(*ends))}), *ends)
+
+
+def _intervals(tests: list[Any], smooth: Any, low: Any, high: Any) -> list[tuple[Any, Any]]:
+    """The intervals on which no test changes sign and `smooth` has no singularity."""
+    if not all(isinstance(call, _SMOOTH) for call in smooth.atoms(sp.Function) if call.has(U)):
+        raise Undecided
+    singular = [
+        part.args[0]
+        for part in smooth.atoms(sp.log, sp.Pow)
+        if not (part.is_Pow and part.exp.is_Integer and part.exp > 0)
+    ]
+    cuts = {cut for test in (*tests, *singular) for cut in zeros(test, low, high)}
+    ends = list(pairwise([low, *sorted(cuts, key=lambda cut: cut.evalf(30)), high]))
+    if any(cut.has(sp.CRootOf) for cut in cuts) or any(sign(b - a) <= 0 for a, b in ends):
+        raise Undecided
+    return ends
+
+
+def _branch(switch: Any, t: Any) -> Any:
+    """What a switch amounts to around `t`."""
+    if isinstance(switch, (sp.Max, sp.Min)):
+        direction = 1 if isinstance(switch, sp.Max) else -1
+        return next(
+            a for a in switch.args if all(direction * sign((a - b).subs(U, t)) >= 0 for b in switch.args)
+        )
+    if isinstance(switch, sp.Rel):
+        return switch.func(sign((switch.lhs - switch.rhs).subs(U, t)), 0)
+    side = sign(switch.args[0].subs(U, t))
+    return side * switch.args[0] if isinstance(switch, sp.Abs) else switch.func(side, *switch.args[1:])

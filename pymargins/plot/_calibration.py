@@ -1,0 +1,129 @@
+"""Figures for calibration: the least risks, ψ and the regret bound."""
+
+from collections.abc import Sequence
+from itertools import cycle
+from numbers import Integral
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from pymargins import binary
+from pymargins._core.numbers import Array
+from pymargins.calibration import Analysis, analyze
+from pymargins.losses._loss import Phi
+from pymargins.plot import _style as style
+from pymargins.plot._style import INK, MUTED, REGRET, grid, panels, styled
+
+_DASHES = ("-", "--", "-.", ":", (0, (7, 1.5)), (0, (3, 1, 1, 1, 1, 1)))
+_QUARTERS = {"ticks": [0, 0.25, 0.5, 0.75, 1], "labels": ["0", "¼", "½", "¾", "1"]}
+
+
+def _analyses(phis: Sequence[Phi], figure: str) -> list[Analysis]:
+    if not phis:
+        raise ValueError(
+            f"There is nothing to draw. Pass one or more losses, as in {figure}(hinge, logistic)."
+        )
+    return [analyze(phi) for phi in phis]
+
+
+def _draw_risks(ax: Axes, report: Analysis) -> None:
+    eta, colour = grid(0, 1), style.loss_colour(report.phi)
+    least, wrong = report.optimal_risk(eta), report.wrong_risk(eta)
+    ax.plot(eta, least, color=colour, label="$H$: any score")
+    ax.plot(eta, wrong, color=REGRET, ls="--", lw=1.8, label="$H^-$: wrong sign or 0")
+    ax.fill_between(eta, least, wrong, color=style.tint(REGRET, 0.12), lw=0, label="gap")
+    top = wrong.max() or 1
+    ax.set(xlim=(0, 1), ylim=(-0.03 * top, 1.08 * top), xlabel=r"$\eta$")
+    ax.set_xticks(**_QUARTERS)
+
+
+def _draw_psi(ax: Axes, reports: Sequence[Analysis], labels: Sequence[str], gaps: bool) -> None:
+    theta = grid(0, 1)
+    for report, label, dashes in zip(reports, labels, cycle(_DASHES)):
+        colour, psi, gap = style.loss_colour(report.phi), report.psi(theta), report.gap(theta)
+        ax.plot(theta, psi, ls=dashes, color=colour, label=label)
+        if gaps and (gap - psi).max() > 1e-4 * report._profile.loss.scale:
+            ax.plot(theta, gap, lw=1, color=colour, label=f"{label} before the envelope")
+            ax.fill_between(theta, psi, gap, color=colour, alpha=0.1, lw=0)
+    if not any(report.psi(1) for report in reports):
+        ax.set_ylim(-0.03, 1.08)
+    ax.set(xlim=(0, 1), xlabel=r"regret $\theta$", ylabel=r"least surrogate excess $\psi(\theta)$")
+    ax.set_xticks(**_QUARTERS)
+
+
+@styled
+def optimal_risks(*phis: Phi) -> Figure:
+    """For each loss, the least risk of any score and of a wrong one, with the gap between them shaded."""
+    reports = _analyses(phis, "optimal_risks")
+    figure, axes = panels(len(reports), height=3.1, squeeze=False)
+    for ax, report in zip(axes[0], reports, strict=True):
+        _draw_risks(ax, report)
+        ax.set_title(style.title(report.phi))
+    axes[0, 0].set_ylabel("least conditional risk")
+    legend = figure.legend(*axes[0, 0].get_legend_handles_labels(), loc="outside lower center", ncols=3)
+    if len(reports) > 1:  # The entry stands for a curve of each colour.
+        legend.get_lines()[0].set_color(INK)
+    return figure
+
+
+@styled
+def psi_curves(*phis: Phi, gaps: bool = False) -> Figure:
+    """ψ for each loss. With `gaps`, also the gap before its convex envelope is taken, where the two differ."""
+    reports = _analyses(phis, "psi_curves")
+    figure, ax = panels(height=3.8)
+    _draw_psi(ax, reports, [style.title(report.phi) for report in reports], gaps)
+    ax.legend(loc="upper left", handlelength=3)
+    return figure
+
+
+@styled
+def report_card(report: Analysis) -> Figure:
+    figure, (left, right) = panels(2, height=3.2)
+    _draw_risks(left, report)
+    left.set_ylabel("least conditional risk")
+    _draw_psi(right, [report], [r"$\psi$"], gaps=True)
+    right.set_ylabel("least surrogate excess")
+    left.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=2, fontsize=9, columnspacing=1)
+    right.legend(loc="lower center", bbox_to_anchor=(0.5, 1), fontsize=9)
+    return figure
+
+
+def _excess_and_regret(report: Analysis, eta: Array, f: Array, masses: Array) -> tuple[Array, Array]:
+    risk = binary.population_risk(eta, f, report._profile.loss, masses)
+    return risk - (masses * report.optimal_risk(eta)).sum(axis=-1), binary.population_regret(eta, f, masses)
+
+
+def _random_problems(report: Analysis, n: int, seed: int) -> tuple[Array, Array, Array]:
+    """Problems on three points, with scores from far below to just above the size that suits the loss."""
+    rng = np.random.default_rng(seed)
+    table = report._profile.loss
+    size = table.t[np.argmax(np.abs(table.left - table.right) >= table.scale)].clip(1e-6, 1e6)
+    eta, masses = rng.beta(0.7, 0.7, (n, 3)), rng.dirichlet([0.5] * 3, n)
+    best = report.minimizer(eta).clip(-20 * size, 20 * size)
+    noise = size * rng.normal(size=(n, 3)) * 10 ** rng.uniform(-1.5, 0.3, (n, 1))
+    return eta, np.where(rng.random((n, 3)) < 0.4, best, 0) + noise, masses
+
+
+@styled
+def bound_cloud(phi: Phi, n: int = 2000, seed: int = 0) -> Figure:
+    """The regret and surrogate excess of `n` random problems, the bound, and two-point problems that reach it."""
+    if not isinstance(n, Integral) or isinstance(n, bool) or n < 1:
+        raise ValueError(f"n is {n!r}, but it must be a whole number of problems, 1 or more.")
+    report = analyze(phi)
+    figure, ax = panels(height=3.9)
+    colour, theta = style.loss_colour(report.phi), grid(0, 1)
+    reach = 1.3 * (report.psi(1) or report._profile.loss.scale)
+    cloud = _excess_and_regret(report, *_random_problems(report, n, seed))
+    ax.plot(*cloud, ".", ms=3.5, mew=0, alpha=0.55, color=MUTED, label="random problems", rasterized=True)
+    edge, height = np.r_[report.psi(theta), reach], np.r_[theta, 1]
+    ax.plot(edge, height, color=colour, label="the bound")
+    ax.fill_between(edge, height, 1.05, color=style.tint(REGRET, 0.06), lw=0, zorder=0)
+    tight = _excess_and_regret(report, *report._profile.tight_problems(np.arange(1, 8) / 8))
+    ax.plot(*tight, "D", ms=6.5, mfc="white", mec=INK, mew=1.4, label="two-point problems on the bound")
+    if report.psi(1):
+        ax.text(0.04, 0.9, "impossible", color=REGRET, transform=ax.transAxes)
+    ax.set(xlim=(-0.02 * reach, reach), ylim=(-0.02, 1.05), ylabel="regret")
+    ax.set_xlabel(f"excess {style.title(report.phi)} risk")
+    figure.legend(loc="outside lower center", ncols=3, columnspacing=1.2)
+    return figure
