@@ -20,12 +20,9 @@ def chances(theta: Array) -> tuple[Array, Array]:
     return (1 + theta) / 2, (1 - theta) / 2
 
 
-def _lower_hull(run: Array, rise: Array) -> tuple[Array, Array]:
-    """The corners of the convex envelope of a path, and the slopes between them."""
-    if not run.size:
-        return np.zeros(1, dtype=int), run
-    fit = isotonic_regression(rise / run, weights=run)
-    return fit.blocks, fit.x[fit.blocks[:-1]]
+def _lower_hull(run: Array, rise: Array) -> Array:
+    """Which points of a path, given by its steps, are corners of its convex envelope."""
+    return isotonic_regression(rise / run, weights=run).blocks if run.size else np.zeros(1, dtype=int)
 
 
 class Profile:
@@ -45,8 +42,9 @@ class Profile:
         rows = np.lexsort((left, right))
         rows = rows[left[rows] < np.minimum.accumulate(np.r_[np.inf, left[rows][:-1]])]
         gain, saving = np.diff(right[rows]), -np.diff(left[rows])
-        corners, self._switches = _lower_hull(gain + saving, gain)
-        self._corners = rows[corners]
+        self._corners = rows[_lower_hull(gain + saving, gain)]
+        gain, saving = np.diff(right[self._corners]), -np.diff(left[self._corners])
+        self._switches = np.maximum.accumulate(gain / (gain + saving))
 
     def _risk(self, t: Array, p: Array, q: Array) -> Array:
         return p * self.loss(t) + q * self.loss(-t)
@@ -121,14 +119,14 @@ class Profile:
         Between two switches the table's G(p, q) is linear, and no less than the true one. G(q, p) is concave,
         so it lies above its chords. The difference of the two therefore never exceeds the gap.
         """
-        theta = np.unique(np.r_[0, np.abs(1 - 2 * self._switches).clip(max=1), 1])
-        p, q = chances(theta)
+        q = np.unique(np.r_[0, np.minimum(self._switches, 1 - self._switches), 0.5])[::-1]
+        p, theta = 1 - q, 1 - 2 * q
         gap = self.best(q, p)[1] - self._tabulated(self._best_row(p, q), p, q)
         i = np.flatnonzero(np.sign(gap[:-1]) * np.sign(gap[1:]) < 0)
         crossings = theta[i] + np.diff(theta)[i] * (gap[i] / (gap[i] - gap[i + 1]))
-        theta, order = np.unique(np.r_[0, crossings, theta], return_index=True)
-        gap = np.r_[0, 0 * crossings, gap.clip(0)][order]
-        corners = _lower_hull(np.diff(theta), np.diff(gap))[0]
+        theta, order = np.unique(np.r_[0, 1, crossings, theta], return_index=True)
+        gap = np.r_[0, max(0, gap[-1]), 0 * crossings, gap.clip(0)][order]
+        corners = _lower_hull(np.diff(theta), np.diff(gap))
         return theta[corners], np.minimum.accumulate(gap[corners][::-1])[::-1]
 
     def psi(self, theta: Array) -> Array:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from importlib import import_module
 from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
@@ -116,8 +117,8 @@ class Analysis:
     def _ipython_display_(self) -> None:
         # Two outputs, since a notebook shows only one format of each.
         import matplotlib.pyplot as plt
-        from IPython.display import display
 
+        display = import_module("IPython.display").display  # Only IPython calls this, so it is no dependency.
         display({"text/markdown": self._repr_markdown_(), "text/plain": repr(self)}, raw=True)
         figure = self.figure()
         display(figure)

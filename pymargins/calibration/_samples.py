@@ -90,7 +90,7 @@ class Samples:
         good = np.logical_and.accumulate(np.isfinite(values) & (values >= 0))
         count, far = int(good.sum()), int(np.searchsorted(_GRID, FAR))
         if count <= far and not self._lost_to_floats(u[count], values, count):
-            self._refuse(u[count])
+            self._refuse(u[count] + 0)
         # Far out, a formula such as max(0, 1 - u) - max(0, -u) is all rounding error.
         steps = np.sign(np.diff(values[far - 1 : count]))
         turns = np.flatnonzero((steps == 0) | (steps != steps[:1]))

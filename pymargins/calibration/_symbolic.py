@@ -67,8 +67,8 @@ def _text(number: Any) -> str:
 def _by_reflection(loss: Pieces) -> Verdict | None:
     """A sufficient condition that needs no convexity.
 
-    Suppose that φ(-t) - φ(t) is positive on every piece, and also at every joint and limit other than 0⁺, unless
-    both values there are at least the loss at 0. Then a wrong score either loses a definite amount against its
+    Suppose that φ(-t) - φ(t) is positive on every piece and at every joint and limit other than 0⁺, except where
+    both values are at least the loss at 0. Then a wrong score either loses a definite amount against its
     reflection or does no better than 0. So the loss is calibrated if, for every η > ½, something beats the scores
     at and next to 0.
     """
@@ -79,9 +79,12 @@ def _by_reflection(loss: Pieces) -> Verdict | None:
     points = [p for p in points if sign(p.right - to_beat) < 0 or sign(p.left - to_beat) < 0]
     if step < 0 or any(sign(point.left - point.right) <= 0 for point in points):
         return None
-    if any(signs(piece.left - piece.right, piece.low, piece.high) != {1} for piece in loss.pieces):
-        return None
-    reason = "Reflecting a wrong score lowers its risk, and at every η > 1/2 {}."
+    for piece in loss.pieces:
+        if signs(piece.left - piece.right, piece.low, piece.high) != {1} and any(
+            -1 in signs(value - to_beat, piece.low, piece.high) for value in (piece.right, piece.left)
+        ):
+            return None
+    reason = "A wrong score loses to its reflection or does no better than 0, and at every η > 1/2 {}."
     if step > 0:
         points.append(start)
     # A score that ties at η = ½ wins for every larger η, since φ(t) < φ(-t).

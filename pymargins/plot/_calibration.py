@@ -16,7 +16,7 @@ from pymargins.plot import _style as style
 from pymargins.plot._style import INK, MUTED, REGRET, grid, panels, styled
 
 _DASHES = ("-", "--", "-.", ":", (0, (7, 1.5)), (0, (3, 1, 1, 1, 1, 1)))
-_QUARTERS = {"ticks": [0, 0.25, 0.5, 0.75, 1], "labels": ["0", "¼", "½", "¾", "1"]}
+_QUARTERS = ([0, 0.25, 0.5, 0.75, 1], ["0", "¼", "½", "¾", "1"])
 
 
 def _analyses(phis: Sequence[Phi], figure: str) -> list[Analysis]:
@@ -35,7 +35,7 @@ def _draw_risks(ax: Axes, report: Analysis) -> None:
     ax.fill_between(eta, least, wrong, color=style.tint(REGRET, 0.12), lw=0, label="gap")
     top = wrong.max() or 1
     ax.set(xlim=(0, 1), ylim=(-0.03 * top, 1.08 * top), xlabel=r"$\eta$")
-    ax.set_xticks(**_QUARTERS)
+    ax.set_xticks(*_QUARTERS)
 
 
 def _draw_psi(ax: Axes, reports: Sequence[Analysis], labels: Sequence[str], gaps: bool) -> None:
@@ -44,12 +44,13 @@ def _draw_psi(ax: Axes, reports: Sequence[Analysis], labels: Sequence[str], gaps
         colour, psi, gap = style.loss_colour(report.phi), report.psi(theta), report.gap(theta)
         ax.plot(theta, psi, ls=dashes, color=colour, label=label)
         if gaps and (gap - psi).max() > 1e-4 * report._profile.loss.scale:
-            ax.plot(theta, gap, lw=1, color=colour, label=f"{label} before the envelope")
+            whose = f"{label}: " if len(reports) > 1 else ""
+            ax.plot(theta, gap, lw=1, color=colour, label=f"{whose}gap, before the envelope")
             ax.fill_between(theta, psi, gap, color=colour, alpha=0.1, lw=0)
     if not any(report.psi(1) for report in reports):
         ax.set_ylim(-0.03, 1.08)
     ax.set(xlim=(0, 1), xlabel=r"regret $\theta$", ylabel=r"least surrogate excess $\psi(\theta)$")
-    ax.set_xticks(**_QUARTERS)
+    ax.set_xticks(*_QUARTERS)
 
 
 @styled
@@ -125,5 +126,5 @@ def bound_cloud(phi: Phi, n: int = 2000, seed: int = 0) -> Figure:
         ax.text(0.04, 0.9, "impossible", color=REGRET, transform=ax.transAxes)
     ax.set(xlim=(-0.02 * reach, reach), ylim=(-0.02, 1.05), ylabel="regret")
     ax.set_xlabel(f"excess {style.title(report.phi)} risk")
-    figure.legend(loc="outside lower center", ncols=3, columnspacing=1.2)
+    figure.legend(loc="outside lower center", ncols=3, columnspacing=1.2).get_lines()[0].set_markersize(8)
     return figure
