@@ -28,6 +28,15 @@ parts:
       - file: book/chapters/06-cycles
         sections:
           - file: book/worksheets/06-cycles
+  - caption: "Part III: From surrogate to decision"
+    numbered: 1
+    chapters:
+      - file: book/chapters/07-calibration
+        sections:
+          - file: book/worksheets/07-calibration
+      - file: book/chapters/08-consistency
+        sections:
+          - file: book/worksheets/08-consistency
   - caption: For lecturers
     chapters:
       - file: book/teaching/overview
@@ -38,6 +47,8 @@ parts:
           - file: book/teaching/04-all-pairs
           - file: book/teaching/05-pair-risk
           - file: book/teaching/06-cycles
+          - file: book/teaching/07-calibration
+          - file: book/teaching/08-consistency
   - caption: Reference
     chapters:
       - file: book/reference/notation
@@ -48,6 +59,7 @@ parts:
           - file: book/reference/api/binary
           - file: book/reference/api/multiclass
           - file: book/reference/api/pairwise
+          - file: book/reference/api/calibration
           - file: book/reference/api/theorems
           - file: book/reference/api/plot
           - file: book/reference/api/course

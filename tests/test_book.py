@@ -37,8 +37,11 @@ def test_figures_have_alt_text(path):
 
 @each(CHAPTERS)
 def test_figures_have_captions_numbered_in_order(path):
+    """A report card, which is text and then a figure, explains itself."""
     chapter, all_cells = int(path.name[:2]), cells(path)
-    captions = [all_cells[i + 1] for i, cell in enumerate(all_cells) if is_figure(cell)]
+    captions = [
+        all_cells[i + 1] for i, cell in enumerate(all_cells) if is_figure(cell) and len(cell.outputs) == 1
+    ]
     assert len(captions) >= 2
     assert all("caption" in pages.tags(cell) for cell in captions)
     numbers = [pages.CAPTION.fullmatch(cell.source)[1] for cell in captions]

@@ -28,6 +28,13 @@ FIGURES = {
     "risk_contours": ((P,), "least total risk, 1.5"),
     "preference_graphs": ((CYCLE, CYCLE | {("C", "A"): 0.4}), "A → B → C → A"),
     "advantages": ((CYCLE,), "−0.2"),
+    "convexity": ((), "supporting line"),
+    "optimal_risks": ((hinge, logistic), "logistic"),
+    "psi_curves": ((hinge, squared), "squared"),
+    "bound_cloud": ((squared, 50), "bound"),
+    "hinge_simplex": ((P,), "(1, 0, 0)"),
+    "failing_regions": ((), "fails on 16.7%"),
+    "failing_share": (([3, 4], 500), "all-pairs hinge"),
 }
 
 
@@ -115,6 +122,8 @@ def test_any_name_can_label_an_axis(name):
         ("margins", "All-pairs loss: 0.2"),
         ("pairs", "Risk: 1.6"),
         ("cycle", "By advantage: A"),
+        ("bound", "Largest regret: 0.141"),
+        ("simplex", "Best scores: (1, 1, 0)"),
     ],
 )
 def test_an_explorer_has_a_still_figure_of_the_worked_example(name, expected):

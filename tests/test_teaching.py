@@ -9,12 +9,12 @@ import nbformat
 import pytest
 
 from pymargins import course
-from pymargins.course._calculations import binary, multiclass
+from pymargins.course._calculations import binary, multiclass, optimal
 from pymargins.course._calculations import pairwise as tallies
 from pymargins.course._exercises import EXERCISES
 from pymargins.course._exercises._shared import by_label, by_pair, exact
 from pymargins.course._graders import Calculation, Proof
-from pymargins.losses import hinge
+from pymargins.losses import hinge, squared
 from tests.book import CHAPTERS, WORKSHEETS, cells, each, text
 from tools.copies import BOOK, student_copy
 from tools.pages import tags
@@ -104,6 +104,8 @@ POLLS = {
     "06-cycles": Calculation(
         for_a(tallies.ADVANTAGES.right), *((mistake, for_a(f)) for mistake, f in tallies.ADVANTAGES.slips)
     ).of(by_pair(AB=0.9, BC=0.6, CA=0.7)),
+    "07-calibration": optimal.BOUND.of(*exact(0.25, 0.16, 1), squared),
+    "08-consistency": optimal.LEAST_RISK.of(exact(0.6, 0.25, 0.15)),
 }
 
 

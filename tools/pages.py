@@ -8,7 +8,7 @@ import re
 from typing import Any
 
 STATEMENT_LINK = re.compile(
-    r"\[(Definition|Theorem|Proposition|Corollary|Example) (\d+\.\d+)\]\(([^)#]+\.ipynb)#([\w-]+)\)"
+    r"\[(Definition|Theorem|Proposition|Lemma|Corollary|Example) (\d+\.\d+)\]\(([^)#]+\.ipynb)#([\w-]+)\)"
 )
 CITATION_LINK = re.compile(r"\]\([./\w]*bibliography\.md#(\w+)\)")
 #: The front matter and the option that make JupyterLab number statements as Sphinx does.

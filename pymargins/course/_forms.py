@@ -152,7 +152,15 @@ class Interval(Form):
 
 
 def _key(name: str) -> str:
-    return reading.tidy(name).replace("η", "eta").replace("φ", "phi").replace("_", "").replace("\\", "")
+    return (
+        reading.tidy(name)
+        .replace("η", "eta")
+        .replace("φ", "phi")
+        .replace("θ", "theta")
+        .replace("γ", "gamma")
+        .replace("_", "")
+        .replace("\\", "")
+    )
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,8 @@ A loss or a label has the same colour in every figure.
 """
 
 from pymargins.plot._binary import gap_against_regret, losses, reflection, regret_plane, risk_mixture
+from pymargins.plot._calibration import bound_cloud, convexity, optimal_risks, psi_curves
+from pymargins.plot._consistency import failing_regions, failing_share, hinge_simplex
 from pymargins.plot._explorers import Explorer, explorer
 from pymargins.plot._multiclass import decoder_regions, pair_risks, pair_table, risk_contours, score_line
 from pymargins.plot._overview import overview
@@ -14,14 +16,21 @@ from pymargins.plot._population import sample_means, two_gaussians
 __all__ = [
     "Explorer",
     "advantages",
+    "bound_cloud",
+    "convexity",
     "decoder_regions",
     "explorer",
+    "failing_regions",
+    "failing_share",
     "gap_against_regret",
+    "hinge_simplex",
     "losses",
+    "optimal_risks",
     "overview",
     "pair_risks",
     "pair_table",
     "preference_graphs",
+    "psi_curves",
     "reflection",
     "regret_plane",
     "risk_contours",

@@ -9,6 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from pymargins import binary
+from pymargins import losses as catalogue
 from pymargins._core.numbers import Array
 from pymargins.calibration import Analysis, analyze
 from pymargins.losses._loss import Phi
@@ -127,4 +128,23 @@ def bound_cloud(phi: Phi, n: int = 2000, seed: int = 0) -> Figure:
     ax.set(xlim=(-0.02 * reach, reach), ylim=(-0.02, 1.05), ylabel="regret")
     ax.set_xlabel(f"excess {style.title(report.phi)} risk")
     figure.legend(loc="outside lower center", ncols=3, columnspacing=1.2).get_lines()[0].set_markersize(8)
+    return figure
+
+
+@styled
+def convexity() -> Figure:
+    """A convex function with one chord and one supporting line."""
+    figure, ax = style.panels(height=3)
+    phi, z, ends = catalogue.squared, style.grid(-1, 1.4), np.array([-0.7, 1.1])
+    middle, colour = ends.mean(), style.loss_colour(phi)
+    ax.plot(z, phi(z), color=colour)
+    ax.plot(ends, phi(ends), "o-", color=style.INK, lw=1.4)
+    ax.plot(z, phi(middle) + phi.derivative(middle) * (z - middle), "--", color=style.MUTED, lw=1.4)
+    ax.plot([middle] * 2, [phi(middle), phi(ends).mean()], "o-", color=style.REGRET)
+    style.note(ax, "the mean of the two values, on the chord", (middle, phi(ends).mean()), (8, 8), ha="left")
+    style.note(
+        ax, "the value at the mean,\non a supporting line", (middle, phi(middle)), (-16, -12), ha="right"
+    )
+    ax.set(xlabel="$z$", ylabel="$g(z)$", ylim=(-0.6, 3.6), xmargin=0, yticks=[])
+    ax.set_xticks([ends[0], middle, ends[1]], ["$a$", "$(a + b)/2$", "$b$"])
     return figure

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.ticker import MultipleLocator
 
 from pymargins import multiclass
 from pymargins.losses import hinge
@@ -30,10 +31,25 @@ def hinge_pair(p_a: Any, p_b: Any, across: str, up: str) -> Figure:
 
 
 @styled
-def tabled_loss(values: Mapping[int, Any]) -> Figure:
-    figure, ax = panels(height=3.2)
-    ax.plot(list(values), floats(list(values.values())), "o-", color=INK)
-    _graph_paper(ax, xlabel="margin $u$", ylabel=r"loss $\phi(u)$", yticks=np.arange(0, 3.6, 0.5))
+def broken_line(points: Mapping[Any, Any], across: str, up: str, step: float) -> Figure:
+    figure, ax = panels(height=3.4)
+    x, y = floats(list(points)), floats(list(points.values()))
+    ax.plot(x, y, "o-", color=INK)
+    _graph_paper(ax, xlabel=across, ylabel=up, yticks=np.arange(0, y.max() + 1.5 * step, step))
+    ax.locator_params(axis="x", nbins=12)
+    return figure
+
+
+@styled
+def probabilities(points: Mapping[str, Sequence[Any]]) -> Figure:
+    figure, ax = panels(height=4.2)
+    for name, p in points.items():
+        ax.plot(*floats(p[:2]), "o", ms=8, color=style.REGRET)
+        note(ax, name, floats(p[:2]).tolist(), (9, 9), weight="bold")
+    _graph_paper(ax, xlabel="$p_A$", ylabel="$p_B$", aspect="equal", xlim=(0, 0.7), ylim=(0, 0.55))
+    ax.xaxis.set_minor_locator(MultipleLocator(0.05))
+    ax.yaxis.set_minor_locator(MultipleLocator(0.05))
+    ax.grid(which="minor", color=style.RULE, lw=0.3)
     return figure
 
 

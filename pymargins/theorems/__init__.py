@@ -11,7 +11,9 @@ K or a continuous X, only the book's proof speaks.
 """
 
 from pymargins.theorems._binary import excess_risk, population_risk, reflection_identity, wrong_sign
+from pymargins.theorems._calibration import convex_calibration, optimal_scores, regret_bound
 from pymargins.theorems._checker import Step, TheoremResult
+from pymargins.theorems._consistency import log_scores, order_preserved, three_label_hinge
 from pymargins.theorems._multiclass import (
     additivity,
     advantages_sum_to_zero,
@@ -27,13 +29,19 @@ __all__ = [
     "TheoremResult",
     "additivity",
     "advantages_sum_to_zero",
+    "convex_calibration",
     "decoder",
     "excess_risk",
     "hinge_pair",
+    "log_scores",
+    "optimal_scores",
+    "order_preserved",
     "pair_decomposition",
     "population_risk",
     "reflection_identity",
+    "regret_bound",
     "shift_invariance",
+    "three_label_hinge",
     "two_classes",
     "verify_all",
     "wrong_sign",
@@ -51,6 +59,12 @@ _IN_BOOK_ORDER = (
     pair_decomposition,
     hinge_pair,
     advantages_sum_to_zero,
+    optimal_scores,
+    convex_calibration,
+    regret_bound,
+    three_label_hinge,
+    order_preserved,
+    log_scores,
 )
 
 

@@ -84,24 +84,19 @@ def order_preserved() -> TheoremResult:
                     for a, b in combinations(range(k), 2)
                 ),
             )
+            up = [-sum(slope(t - x) for x in s) for t in s]
+            down = [-sum(chance * slope(x - t) for chance, x in zip(p, s, strict=True)) for t in s]
             yield Step(
-                rf"$K = {k}$: where $s_a = s_b$, $\partial R/\partial s_a - \partial R/\partial s_b = "
-                r"(p_a - p_b)(2\phi'(0) + \sum_{j \ne a, b} \phi'(s_a - s_j))$.",
-                all(
-                    equal(
-                        (gradient[a] - gradient[b]).subs(s[b], s[a]),
-                        (p[a] - p[b])
-                        * (2 * slope(0) + sum(slope(s[a] - s[j]) for j in range(k) if j not in (a, b))),
-                    )
-                    for a, b in combinations(range(k), 2)
-                ),
+                rf"$K = {k}$: the slope of the risk in $s_k$ is "
+                r"$\operatorname{down}(s_k) - p_k \operatorname{up}(s_k)$.",
+                all(equal(gradient[a], down[a] - p[a] * up[a]) for a in range(k)),
             )
 
     return conclude(
         "Order of the scores",
-        r"Exchanging $s_a$ and $s_b$ lowers $R_p$ by $(p_a - p_b)(\ell(a, s) - \ell(b, s))$, and at a tie the "
-        r"slopes of $R_p$ in $s_a$ and $s_b$ differ by $(p_a - p_b)(2\phi'(0) + \sum_{j \ne a, b} \phi'(s_a - s_j))$.",
-        "any φ (differentiable, for the tie), every pair of labels, K = 2..5; the identities, not their signs",
+        r"Exchanging $s_a$ and $s_b$ lowers $R_p$ by $(p_a - p_b)(\ell(a, s) - \ell(b, s))$. Its slope in $s_k$ is "
+        r"$p_k \sum_j \phi'(s_k - s_j) - \sum_j p_j \phi'(s_j - s_k)$.",
+        "any φ (differentiable, for the slope), every pair of labels, K = 2..5; the identities, not their signs",
         steps(),
     )
 

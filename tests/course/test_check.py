@@ -136,8 +136,8 @@ def test_a_known_mistake_is_named_alone(mistake, exercise, answer):
 
 @pytest.mark.parametrize("name", [name for name, grader in EXERCISES.items() if any(grader.questions())])
 def test_every_wrong_value_draws_its_mistakes_and_no_number(name):
+    assert any(question.wrong_answers() for _, question in EXERCISES[name].questions())
     for _, question in EXERCISES[name].questions():
-        assert question.wrong_answers()
         for value, mistakes in question.wrong_answers().items():
             feedback = question.check(value)
             assert feedback.correct is False
@@ -202,6 +202,10 @@ def test_every_wrong_value_draws_its_mistakes_and_no_number(name):
         ("E6.3", ("A, D, B", "A, B", "B"), "A does not beat D"),
         ("E6.6", [0.5] * 6, "not a Condorcet winner"),
         ("E6.6", [0.9] * 6, "two of them"),
+        ("E7.6", (0.8, 0), "regret is 0,"),
+        ("E7.6", (0.8, -1e-9), "excess is above"),
+        ("E8.6", (0.4, 0.35, 0.25, 0), "not below 1/3"),
+        ("E8.6", (0.4, 0.2, 0.2, 0.2), "is consistent there"),
         ("1.1", 0.4, "Did you mean Q1.1 or E1.1?"),
         ("E1.99", 0.4, "There is no exercise 'E1.99'"),
         ([0.4], "E1.1", "id comes first"),

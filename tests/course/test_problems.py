@@ -27,6 +27,10 @@ PINNED = {
     "hinge_pair": "73b0567663ad0a14",
     "advantages": "cdc6458782081720",
     "votes": "9028bdf64e4ba609",
+    "optimal_risk": "d6e12aa1ce3f8b36",
+    "regret_bound": "c1dbc7d99de6a351",
+    "hinge_minimum": "12703beb4694a7d1",
+    "rival_losses": "2330e09c2d985ed7",
 }
 
 EDGES = {
@@ -44,6 +48,10 @@ EDGES = {
     "hinge_pair": [r"\[-1, 1", r"\[1, \\infty", r"infty, -1", r"p_a = 0\$ and \$p_b = 0\$"],
     "advantages": [r"selects \$.\$ and", r"= 0\.5\$"],
     "votes": ["draws with", "Yes: ", "No label beats both"],
+    "optimal_risk": [r"eta = 0\.5\$", r"eta = 1\$"],
+    "regret_bound": [r"theta = 0\$", "times the"],
+    "hinge_minimum": ["not consistent", r"p_\{.\} = 0\$", "G_4"],
+    "rival_losses": [r"phi\(0\)"],
 }
 
 

@@ -44,9 +44,11 @@ PUBLIC = words(" ".join(readable(path.name, student_copy(path).encode()) for pat
 
 
 def telltales(cell):
-    """Stretches of a solution that no student copy holds."""
-    pieces = [cell.source] if cell.cell_type == "code" else re.split(r"\$+[^$]*\$+|\[.*?\)|\n", cell.source)
-    return [found for piece in pieces if (found := words(piece)).count(" ") >= 3 and found not in PUBLIC]
+    """Stretches of a solution that no student copy holds. Prose must be too long to recur by chance."""
+    is_code = cell.cell_type == "code"
+    pieces = [cell.source] if is_code else re.split(r"\$+[^$]*\$+|\[.*?\)|\n", cell.source)
+    found = [text for text in map(words, pieces) if len(text.split()) >= (4 if is_code else 7)]
+    return [text for text in found if text not in PUBLIC]
 
 
 def solutions_in(site):

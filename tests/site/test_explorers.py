@@ -1,15 +1,17 @@
 """Move each explorer, and hold what it shows to the package's numbers."""
 
+import ast
 import random
 from fractions import Fraction as F
 from itertools import combinations
 
 import pytest
+import sympy as sp
 from playwright.sync_api import expect
 from scipy import special, stats
 
-from pymargins import binary, multiclass, pairwise
-from pymargins.losses import hinge, logistic, squared, zero_one
+from pymargins import MarginLoss, binary, calibration, multiclass, pairwise
+from pymargins.losses import hinge, logistic, perceptron, squared, squared_hinge, zero_one
 
 pytestmark = pytest.mark.site
 
@@ -64,6 +66,25 @@ def cycle(q_AB, q_BC, q_CA):
     return readouts, [*(max(x, 1 - x) for x in q.values() if 2 * x != 1), *pairwise.advantages(q).values()]
 
 
+def bound(r, corner, excess):
+    u = sp.Symbol("u", real=True)
+    report = calibration.analyze(
+        MarginLoss.from_sympy((1 - r) * hinge(u) + r * squared_hinge(u) + corner * perceptron(u))
+    )
+    return ["yes" if report.calibrated else "no", report.regret_bound(excess)], [report.regret_bound(excess)]
+
+
+def simplex(p_A, p_B):
+    p = [p_A, p_B, 1 - p_A - p_B]
+    best = multiclass.minimize_risk(p, hinge).risk
+    risks = multiclass.conditional_risk(sorted(p, reverse=True), [(1, 1, 0), (1, 0, 0), (2, 1, 0)], hinge)
+
+    def is_a_minimiser(scores):
+        return multiclass.conditional_risk(p, ast.literal_eval(scores), hinge) == best
+
+    return [p[2], is_a_minimiser, best, "yes" if multiclass.is_consistent_at(p, hinge) else "no"], list(risks)
+
+
 # For each chapter: what the readouts and the numbers in the picture should be, and how the explorer opens.
 EXPLORERS = {
     "01-scores": (risk, ["1.3", "−1", "+1", "0.6"]),
@@ -72,6 +93,8 @@ EXPLORERS = {
     "04-all-pairs": (margins, ["0.2", "B", "B"]),
     "05-pair-risk": (pairs, ["0.2", "1.6", "1.4", "AB, BC"]),
     "06-cycles": (cycle, ["A → B → C → A", "none", "A", "A, B, C"]),
+    "07-calibration": (bound, ["yes", "0.141"]),
+    "08-consistency": (simplex, ["0.25", "(1, 1, 0)", "1.75", "no"]),
 }
 
 
@@ -87,10 +110,14 @@ def agrees(explorer, model):
     readouts, pictured = model(**{name: F(value) for name, value in state.items()})
     shown = [as_shown(text) for text in explorer.locator("dd").all_text_contents()]
     notes = [as_shown(text) for text in explorer.locator(".note").all_text_contents()]
-    wanted = [
-        x if isinstance(x, str) else pytest.approx(float(x), abs=5.1e-4) for x in [*readouts, *pictured]
-    ]
-    assert [*shown, *(note for note in notes if isinstance(note, float))] == wanted, state
+    numbers = [note for note in notes if isinstance(note, float)]
+    for found, wanted in zip([*shown, *numbers], [*readouts, *pictured], strict=True):
+        if callable(wanted):
+            assert wanted(found), state
+        else:
+            assert found == (
+                wanted if isinstance(wanted, str) else pytest.approx(float(wanted), abs=5.1e-4)
+            ), state
     assert "NaN" not in explorer.locator("form").inner_html()
     return state
 
@@ -102,7 +129,7 @@ def test_shows_the_numbers_of_the_package(visit, chapter):
     expect(explorer.locator("dd")).to_have_text(opening)
     sliders, options = explorer.locator("[type=range]").all(), explorer.locator("[type=radio]").all()
     rng = random.Random(0)
-    for turn in range(12 if model is threshold else 40):  # Its model integrates, slowly.
+    for turn in range(12 if model in (threshold, bound) else 40):  # Their models are slow.
         for slider in sliders:
             low, high, step = (F(slider.get_attribute(name)) for name in ("min", "max", "step"))
             steps = int((high - low) / step)
@@ -130,3 +157,24 @@ def test_works_by_keyboard_and_touch_and_prints_still(visit, chapter):
     page.emulate_media(media="print")
     expect(slider).to_be_hidden()
     expect(picture.locator("svg").first).to_be_visible()
+
+
+@pytest.mark.parametrize("chapter", ["08-consistency"])
+def test_the_point_follows_a_drag(visit, chapter):
+    page = visit(f"book/chapters/{chapter}.html")
+    explorer = page.locator("margin-explorer")
+    explorer.scroll_into_view_if_needed()
+    point = explorer.locator(".draggable circle").last
+
+    def centre():
+        box = point.bounding_box()
+        return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+    x, y = centre()
+    page.mouse.move(x, y)
+    page.mouse.down()
+    page.mouse.move(x - 30, y + 25, steps=5)
+    page.mouse.up()
+    page.mouse.move(x, y)
+    assert centre() == pytest.approx((x - 30, y + 25), abs=9)
+    agrees(explorer, EXPLORERS[chapter][0])

@@ -1,5 +1,6 @@
 """Shorthand for setting exercises."""
 
+from collections.abc import Sequence
 from fractions import Fraction
 from typing import Any
 
@@ -39,3 +40,10 @@ def choice(right: str, **wrong: Mistake) -> Question:
 
 def rounded(value: Any) -> str:
     return f"{float(value):.4g}"
+
+
+def distribution(values: Sequence[Any]) -> list[Any]:
+    """A student's probabilities, with any rounding in their sum divided out."""
+    if abs(sum(values) - 1) > 1e-6:
+        raise ValueError(f"The probabilities sum to {rounded(sum(values))}, and not to 1.")
+    return [chance / sum(values) for chance in values]

@@ -306,6 +306,6 @@ FIGURES: dict[str, Callable[[Any], Any]] = {
     "E1.4": lambda plot: plot.hinge_pair(
         _HIDDEN_ETA, 1 - _HIDDEN_ETA, "score $s$", r"hinge risk $C_\eta(s)$"
     ),
-    "E2.3": lambda plot: plot.tabled_loss(_HIDDEN_LOSS),
+    "E2.3": lambda plot: plot.broken_line(_HIDDEN_LOSS, "margin $u$", r"loss $\phi(u)$", 0.5),
     "E3.3": lambda plot: plot.stepped_eta(_STEPS, _THRESHOLD),
 }

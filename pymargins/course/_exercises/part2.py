@@ -12,7 +12,16 @@ from pymargins.course import _mistakes as slip
 from pymargins.course import _reading as reading
 from pymargins.course._calculations import multiclass as calc
 from pymargins.course._calculations import pairwise as votes
-from pymargins.course._exercises._shared import INSIDE, PHI, by_label, by_pair, choice, exact, rounded
+from pymargins.course._exercises._shared import (
+    INSIDE,
+    PHI,
+    by_label,
+    by_pair,
+    choice,
+    distribution,
+    exact,
+    rounded,
+)
 from pymargins.course._forms import Formula, Interval, Itself, Letters, Numbers, YesOrNo
 from pymargins.course._graders import Calculation, Counterexample, Grader, Parts, Program, Proof
 from pymargins.course._mistakes import Mistake
@@ -51,9 +60,7 @@ def _right_yet_dearer(answer: Any) -> Iterator[str]:
 
 
 def _tie_at_the_top(answer: Any) -> Iterator[str]:
-    if abs(sum(answer) - 1) > 1e-6:
-        yield f"The probabilities sum to {rounded(sum(answer))}, and not to 1."
-    p = [chance / sum(answer) for chance in answer]
+    p = distribution(answer)
     if multiclass.winners(p) != (0,):
         yield "A should be strictly the likeliest label."
     tied = multiclass.conditional_risk(p, (1, 1, 0), hinge)

@@ -1,9 +1,9 @@
 """The questions of each chapter's quiz."""
 
 from pymargins.course import _mistakes as slip
-from pymargins.course._calculations import binary, multiclass, pairwise
+from pymargins.course._calculations import binary, multiclass, optimal, pairwise
 from pymargins.course._exercises._shared import by_label, by_pair, exact
-from pymargins.course._forms import Interval, Letters, Numbers
+from pymargins.course._forms import Interval, Letters, Numbers, YesOrNo
 from pymargins.course._quizzes import Item
 from pymargins.losses import hinge, squared
 
@@ -131,6 +131,48 @@ ITEMS = {
             pairwise.CONDORCET_WINNER.of(by_pair(AB=0.2, BC=0.5, AC=0.6), form=Letters("ABC")),
             [slip.LEADER_FOR_CONDORCET],
             "B is unbeaten, but it only draws with C.",
+        ),
+    ],
+    7: [
+        Item(
+            r"For the hinge at $\eta = 0.7$, what is the optimal wrong risk $H^-(\eta)$?",
+            optimal.WRONG_RISK.of(*exact(0.7, 1), hinge),
+            [optimal.REFLECTED_BEST, slip.MISTAKES_FOR_LOSS],
+            "The cheapest score on the wrong side is 0, where both labels pay 1.",
+        ),
+        Item(
+            "Under the squared loss a classifier has the risk $0.36$, and the least possible is $0.2$. What is "
+            "the bound on its regret?",
+            optimal.BOUND.of(*exact(0.36, 0.2, 1), squared),
+            [optimal.PSI_FOR_INVERSE, optimal.EXCESS_FOR_BOUND, optimal.RISK_FOR_EXCESS],
+            "The excess is 0.16, and the bound is its square root.",
+        ),
+        Item(
+            "Under five times the hinge loss the risk is $1.5$, and the least possible is $1$. What is the "
+            "bound on the regret?",
+            optimal.BOUND.of(*exact(1.5, 1, 5), hinge),
+            [optimal.SCALE_IGNORED, optimal.RISK_FOR_EXCESS, optimal.PSI_FOR_INVERSE],
+            "For this loss ψ is five times the regret, and the excess is 0.5.",
+        ),
+    ],
+    8: [
+        Item(
+            "What is the least all-pairs hinge risk at $p = (0.42, 0.38, 0.2)$?",
+            optimal.LEAST_RISK.of(exact(0.42, 0.38, 0.2)),
+            [optimal.PAIRS_UNCOUPLED, optimal.FULL_ORDER, optimal.PLUS_ONE],
+            "The best scores tie the top two labels, and cost 1 plus three times the smallest probability.",
+        ),
+        Item(
+            "Is the hinge consistent at that $p$?",
+            optimal.CONSISTENT.of(exact(0.42, 0.38, 0.2), form=YesOrNo()),
+            [optimal.TIE_EXCUSED],
+            "The less likely second label is a winner too.",
+        ),
+        Item(
+            "What are the best hinge scores at $p = (0.25, 0.3, 0.45)$?",
+            optimal.BEST_SCORES.of(exact(0.25, 0.3, 0.45), form=Numbers("ABC")),
+            [optimal.FULL_ORDER, optimal.UNSORTED],
+            "The runner-up is below one third, so it is tied with the last label and not with the first.",
         ),
     ],
 }

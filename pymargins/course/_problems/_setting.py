@@ -42,11 +42,11 @@ class Draws:
         step = sp.Rational(of)
         return step * self.pick(range(int(low / step), int(high / step) + 1))
 
-    def shares(self, n: int, least: int = 1) -> list[Any]:
-        """`n` numbers of tenths that sum to 1, each at least `least` tenths."""
-        spare = 10 - n * least
+    def shares(self, n: int, least: int = 1, parts: int = 10) -> list[Any]:
+        """`n` multiples of 1/`parts` that sum to 1, each at least `least` parts."""
+        spare = parts - n * least
         cuts = [0, *sorted(self.pick(range(spare + 1)) for _ in range(n - 1)), spare]
-        return [sp.Rational(high - low + least, 10) for low, high in pairwise(cuts)]
+        return [sp.Rational(high - low + least, parts) for low, high in pairwise(cuts)]
 
 
 _FORMULAS = {hinge: r"\max(0, 1 - {u})", squared: "(1 - {u})^2", logistic: r"\ln(1 + e^{{-{u}}})"}
@@ -89,3 +89,11 @@ def listed(items: Iterable[str]) -> str:
 
 def bullets(items: Iterable[str]) -> str:
     return "\n\n" + "\n".join(f"- {item}" for item in items)
+
+
+def given(letter: str, values: Mapping[Any, Any]) -> str:
+    return listed(f"${letter}_{{{''.join(key)}}} = {tex(value)}$" for key, value in values.items())
+
+
+def named(labels: Iterable[Any]) -> str:
+    return listed(f"${label}$" for label in labels)

@@ -1,6 +1,6 @@
 """The kinds of problem for chapters 4 to 6. Each function's name is its kind."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from itertools import combinations
 from typing import Any
 
@@ -16,7 +16,9 @@ from pymargins.course._problems._setting import (
     Setting,
     applied,
     bullets,
+    given,
     listed,
+    named,
     plain_sum,
     term,
     the_loss,
@@ -32,14 +34,6 @@ def _scores(draw: Draws, labels: str, step: str, *, tie_one_in: int = 5) -> dict
     return s
 
 
-def _given(letter: str, values: Mapping[Any, Any]) -> str:
-    return listed(f"${letter}_{{{''.join(key)}}} = {tex(value)}$" for key, value in values.items())
-
-
-def _named(labels: Iterable[Any]) -> str:
-    return listed(f"${label}$" for label in labels)
-
-
 def all_pairs_loss(draw: Draws) -> Setting:
     labels = draw.pick(["ABC", "ABC", "ABCD"])
     s, y, phi = _scores(draw, labels, "0.1"), draw.pick(labels), draw.pick([hinge, hinge, hinge, squared])
@@ -47,11 +41,11 @@ def all_pairs_loss(draw: Draws) -> Setting:
     if draw.one_in(3):
         rival = draw.pick(list(margins))
         w = {(y, rival): draw.pick([2, 3]), (rival, y): draw.pick([4, 5])}
-        weights = f" The weights are {_given('w', dict(sorted(w.items())))}, and 1 for every other contest."
+        weights = f" The weights are {given('w', dict(sorted(w.items())))}, and 1 for every other contest."
     penalties = [phi(margin) for margin in margins.values()]
     total = weighted_sum([w.get((y, j), 1) for j in margins], penalties) if w else plain_sum(penalties)
     return Setting(
-        f"The scores are {_given('s', s)}, and the true label is ${y}$.{weights} Find the all-pairs loss under "
+        f"The scores are {given('s', s)}, and the true label is ${y}$.{weights} Find the all-pairs loss under "
         f"{the_loss(phi)}.",
         calc.LOSS.of(y, s, w, phi),
         {
@@ -69,12 +63,12 @@ def decode(draw: Draws) -> Setting:
     s = _scores(draw, "ABCD", "0.1", tie_one_in=2)
     winners = multiclass.winners(s)
     return Setting(
-        f"The scores are {_given('s', s)}. Find (a) every winner, and (b) the label that the decoder predicts.",
+        f"The scores are {given('s', s)}. Find (a) every winner, and (b) the label that the decoder predicts.",
         Parts(
             {"a": calc.WINNERS.of(s, form=Letters("ABCD")), "b": calc.PREDICTION.of(s, form=Letters("ABCD"))}
         ),
         {
-            "The winners": f"The largest score is ${tex(max(s.values()))}$. It belongs to {_named(winners)}.",
+            "The winners": f"The largest score is ${tex(max(s.values()))}$. It belongs to {named(winners)}.",
             "The prediction": f"The decoder takes the first winner, ${winners[0]}$.",
         },
     )
@@ -83,15 +77,15 @@ def decode(draw: Draws) -> Setting:
 def _uncertain(draw: Draws, step: str) -> tuple[str, dict[str, Any], dict[str, Any]]:
     p = dict(zip("ABC", draw.shares(3, least=0 if draw.one_in(4) else 1), strict=True))
     s = _scores(draw, "ABC", step)
-    return f"The probabilities are {_given('p', p)}. The scores are {_given('s', s)}.", p, s
+    return f"The probabilities are {given('p', p)}. The scores are {given('s', s)}.", p, s
 
 
 def pair_contribution(draw: Draws) -> Setting:
-    given, p, s = _uncertain(draw, "0.1")
+    opening, p, s = _uncertain(draw, "0.1")
     (a, b), phi = draw.pick([("A", "B"), ("A", "C"), ("B", "C")]), draw.pick([hinge, hinge, squared])
     d = s[a] - s[b]
     return Setting(
-        f"{given} Find what the pair ${a}, {b}$ contributes to the conditional risk under {the_loss(phi)}.",
+        f"{opening} Find what the pair ${a}, {b}$ contributes to the conditional risk under {the_loss(phi)}.",
         calc.PAIR.of(p[a], p[b], d, phi),
         {
             f"If ${a}$ is true": f"The margin is $s_{a} - s_{b} = {tex(d)}$, and {applied(phi, d)}.",
@@ -102,14 +96,14 @@ def pair_contribution(draw: Draws) -> Setting:
 
 
 def multiclass_risk(draw: Draws) -> Setting:
-    given, p, s = _uncertain(draw, "0.5")
+    opening, p, s = _uncertain(draw, "0.5")
     steps = {
         f"The pair ${a}, {b}$": rf"${tex(p[a])}\,\phi({tex(s[a] - s[b])}) + {tex(p[b])}\,\phi({tex(s[b] - s[a])}) = "
         f"{weighted_sum([p[a], p[b]], hinge([s[a] - s[b], s[b] - s[a]]))}$."
         for a, b in combinations(s, 2)
     }
     return Setting(
-        f"{given} Find the conditional risk $R_p(s)$ under {the_loss(hinge)}.",
+        f"{opening} Find the conditional risk $R_p(s)$ under {the_loss(hinge)}.",
         calc.RISK.of(p, s, hinge),
         steps
         | {"Add the pairs": f"$R_p(s) = {plain_sum(multiclass.pair_contributions(p, s, hinge).values())}$."},
@@ -150,14 +144,14 @@ def _preferences(draw: Draws) -> dict[tuple[str, str], Any]:
 
 
 def _complements(q: Mapping[tuple[str, str], Any]) -> str:
-    return f"{_given('q', {(b, a): 1 - chance for (a, b), chance in q.items()})}."
+    return f"{given('q', {(b, a): 1 - chance for (a, b), chance in q.items()})}."
 
 
 def advantages(draw: Draws) -> Setting:
     q = _preferences(draw)
     winners = tallies.ADVANTAGE_WINNERS.of(q, form=Letters("ABC"))
     return Setting(
-        f"Three specialists report {_given('q', q)}. Find (a) the signed advantages of $A$, $B$ and $C$, and "
+        f"Three specialists report {given('q', q)}. Find (a) the signed advantages of $A$, $B$ and $C$, and "
         "(b) every label that the advantage rule selects.",
         Parts({"a": tallies.ADVANTAGES.of(q, form=Numbers("ABC")), "b": winners}),
         {
@@ -168,7 +162,7 @@ def advantages(draw: Draws) -> Setting:
                 + f" = {tex(pairwise.advantages(q)[a])}$."
                 for a, rivals in tallies.contests(q).items()
             ),
-            "The largest": f"The rule selects {_named(winners.answer)}.",
+            "The largest": f"The rule selects {named(winners.answer)}.",
         },
     )
 
@@ -187,7 +181,7 @@ def votes(draw: Draws) -> Setting:
     )
     ring = r" \to ".join((*cycle, cycle[0])) if cycle else ""
     return Setting(
-        f"Three specialists report {_given('q', q)}. Find (a) the votes of $A$, $B$ and $C$, and (b) the Condorcet "
+        f"Three specialists report {given('q', q)}. Find (a) the votes of $A$, $B$ and $C$, and (b) the Condorcet "
         "winner, or say “none”. (c) Is there a cycle?",
         Parts(
             {

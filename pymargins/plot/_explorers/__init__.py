@@ -45,9 +45,9 @@ class Explorer:
 
 
 def scenes() -> dict[str, Any]:
-    from pymargins.plot._explorers import part1, part2
+    from pymargins.plot._explorers import part1, part2, part3
 
-    return {build.__name__: build for build in (*part1.SCENES, *part2.SCENES)}
+    return {build.__name__: build for build in (*part1.SCENES, *part2.SCENES, *part3.SCENES)}
 
 
 def explorer(name: str) -> Explorer:
@@ -56,8 +56,8 @@ def explorer(name: str) -> Explorer:
     Parameters
     ----------
     name
-        ``"risk"``, ``"reflection"``, ``"threshold"``, ``"margins"``, ``"pairs"`` or ``"cycle"``, in the order of
-        the chapters.
+        ``"risk"``, ``"reflection"``, ``"threshold"``, ``"margins"``, ``"pairs"``, ``"cycle"``, ``"bound"`` or
+        ``"simplex"``, in the order of the chapters.
     """
     if not isinstance(name, str) or name not in scenes():
         raise ValueError(f"name is {name!r}, but the explorers are {', '.join(scenes())}.")

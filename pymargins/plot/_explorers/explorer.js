@@ -34,6 +34,7 @@ customElements.get("margin-explorer") || customElements.define("margin-explorer"
     const bottom = height - (!hasAxes ? 6 : named ? 22 : 38);
     const px = (x) => left + ((x - x0) / (x1 - x0)) * (right - left);
     const py = (y) => bottom - ((y - y0) / (y1 - y0)) * (bottom - top);
+    panel.fromPixels = (x, y) => [x0 + ((x - left) / (right - left)) * (x1 - x0), y0 + ((bottom - y) / (bottom - top)) * (y1 - y0)];
     const xs = Array.from({ length: 601 }, (_, i) => snap(x0 + (i * (x1 - x0)) / 600));
     const along = (f) => xs.map((x) => `${px(x).toFixed(1)},${Math.max(-99, py(at(f, x))).toFixed(1)}`);
     let axes = "", shapes = "", notes = "", legend = "";
@@ -87,7 +88,7 @@ customElements.get("margin-explorer") || customElements.define("margin-explorer"
     connectedCallback() {
       if (this.shadowRoot) return;
       const symbols = JSON.parse(this.dataset.scene).controls.map((c) => c.symbol);
-      const compile = (_, v) => (v?.js ? new Function("snap", "erfc", "x", ...symbols, `return ${v.js}`) : v);
+      const compile = (_, v) => (v?.js ? new Function("snap", "erfc", "x", "height", ...symbols, `return ${v.js}`) : v);
       const scene = JSON.parse(this.dataset.scene, compile);
       this.dataset.lmSuppressShortcuts = "true"; // JupyterLab would take the arrow keys for itself.
       this.attachShadow({ mode: "open" }).innerHTML = `<style>${scene.style}</style>
@@ -99,17 +100,29 @@ customElements.get("margin-explorer") || customElements.define("margin-explorer"
       const form = this.shadowRoot.querySelector("form");
       const draw = () => {
         const values = symbols.map((name) => +form.elements[name].value);
-        const at = (f, x = 0) => (typeof f === "function" ? f(snap, erfc, x, ...values) : f);
+        const at = (f, x = 0) => (typeof f === "function" ? f(snap, erfc, x, 0, ...values) : f);
         scene.controls.forEach((c, i) => {
           const input = form.elements[c.symbol];
-          if (c.cap !== null && c.cap !== undefined) input.value = values[i] = Math.min(values[i], snap(at(c.cap)));
+          if (c.cap) input.value = values[i] = Math.min(values[i], snap(at(c.cap)));
           if (!c.options) input.nextElementSibling.textContent = show(values[i]);
         });
         const boxes = [...form.querySelectorAll(".panel")], stacked = boxes.at(-1).offsetTop > boxes[0].offsetTop;
-        const height = form.clientWidth > 480 ? 220 : stacked ? 140 : 190;
+        const height = form.clientWidth > 480 ? 220 : stacked ? 160 : 190;
         boxes.forEach((box, i) => (box.innerHTML = drawPanel(scene.panels[i], at, box.clientWidth || 300, height)));
         Object.values(scene.readouts).forEach((f, i) => (form.querySelectorAll("dd")[i].textContent = show(at(f))));
       };
+      form.querySelectorAll(".panel").forEach((box, i) => {
+        if (!scene.panels[i].takes_drags) return;
+        box.classList.add("draggable");
+        box.onpointerdown = box.onpointermove = (event) => {
+          if (event.type === "pointerdown") box.setPointerCapture(event.pointerId);
+          if (!box.hasPointerCapture(event.pointerId)) return;
+          const { left, top } = box.querySelector("svg").getBoundingClientRect();
+          const point = scene.panels[i].fromPixels(event.clientX - left, event.clientY - top);
+          for (const c of scene.controls) if (c.dragged) form.elements[c.symbol].value = c.dragged(snap, erfc, ...point);
+          draw();
+        };
+      });
       let width;
       form.oninput = draw;
       form.onreset = () => setTimeout(draw);

@@ -11,6 +11,9 @@ from pymargins.plot._style import INK
 #: The horizontal coordinate, in the formula of a curve or an area.
 X = sp.Symbol("x", real=True)
 
+#: The vertical coordinate of a point that is being dragged.
+Y = sp.Symbol("height", real=True)
+
 #: Rounds to nine decimal places, so that floating point does not break a tie.
 snap = sp.Function("snap", real=True)
 
@@ -25,6 +28,8 @@ class Slider:
     value: float
     #: A formula in the other controls that holds this one down.
     cap: Any = None
+    #: Its value when a point is dragged to `X`, `Y` on a panel that takes drags.
+    dragged: Any = None
 
 
 @dataclass(frozen=True)
@@ -111,6 +116,7 @@ class Panel:
     #: The name of the horizontal axis, or names to stand at 0, 1, 2, … Without one, no axes are drawn.
     axis: str | Sequence[str] = ""
     has_heights: bool = True
+    takes_drags: bool = False
 
 
 @dataclass(frozen=True)
