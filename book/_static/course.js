@@ -10,7 +10,10 @@ addEventListener("load", async () => {
   for (const control of document.querySelectorAll(".search-button-field, .cell summary")) {
     control.removeAttribute("aria-label");
   }
-  for (const icon of document.querySelectorAll(".theme-switch-button svg")) icon.setAttribute("aria-hidden", "true");
+  for (const icon of document.querySelectorAll(".theme-switch-button svg")) {
+    icon.querySelector("title")?.remove();
+    icon.setAttribute("aria-hidden", "true");
+  }
   for (const toggle of document.querySelectorAll(".bd-docs-nav summary")) {
     toggle.setAttribute("aria-label", `Pages under ${toggle.closest("li").querySelector("a").textContent}`);
   }
