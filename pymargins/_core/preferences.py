@@ -20,18 +20,53 @@ class Preferences:
         if isinstance(q, Mapping):
             self.labels, table, self._given = _from_pairs(q)
         else:
-            self.labels, table = _from_table(q)
+            self.labels, table = from_table(q)
             self._given = ~np.eye(len(self.labels), dtype=bool)
+        self._complete = self._given.sum() == len(self.labels) * (len(self.labels) - 1)
         self.argument = replace(table, check=arguments.orderable(self._check) if ordered else self._check)
-        #: What rounding alone can add to one q_ab - q_ba.
-        self.rounding = 4 * float(np.finfo(table.coarsest or np.float64).eps)
+        self.rounding = rounding_in(table)
+
+    def chances(self, block: Array) -> Array:
+        """q_ab, with complements filled in and 0 on the diagonal."""
+        q = np.where(self._given, block, 1 - block.mT)
+        diagonal = np.arange(len(self.labels))
+        q[..., diagonal, diagonal] = numbers.exact(0) if numbers.is_exact(block) else 0
+        return q
+
+    def by_pair(self, block: Array) -> Array:
+        """`chances` with the cases along the last axis, where arithmetic on small tables is fastest."""
+        k = len(self.labels)
+        if numbers.is_exact(block) or not self._complete:
+            return np.moveaxis(self.chances(block), 0, -1).copy()
+        q = block.reshape(-1, k * k).T.copy()
+        q[:: k + 1] = 0
+        return q.reshape(k, k, -1)
 
     def flow(self, block: Array) -> Array:
         """q_ab - q_ba, with complements filled in and 0 on the diagonal."""
-        q = np.where(self._given, block, 1 - block.mT)
+        q = self.chances(block)
         return q - q.mT
 
+    def contests(self, block: Array) -> Array:
+        """1 where a beats b, -1 where it loses, and 0 for no preference."""
+        return numbers.signs(self.flow(block), "q", self.rounding)
+
+    def _plainly_valid(self, block: Array, slack: float) -> bool:
+        """A quick test that passes good tables of floats, and leaves the rest to `_check`."""
+        if numbers.is_exact(block) or not self._complete or not block.size:
+            return False
+        k = len(self.labels)
+        q = block.copy()
+        q.reshape(-1, k * k)[:, :: k + 1] = 0.5
+        sums = q.mT.copy()
+        sums += q
+        return bool(q.min() >= 0 and q.max() <= 1 and sums.min() > 1 - slack and sums.max() < 1 + slack)
+
     def _check(self, arg: Argument, block: Array) -> None:
+        if self._plainly_valid(block, arg.slack):
+            return
+        if not numbers.is_exact(block):
+            block = np.where(self._given, block, 0)
         outside = numbers.undefined(block)
         if not outside.any():
             outside = numbers.negative(block) | numbers.negative(1 - block)
@@ -51,6 +86,11 @@ class Preferences:
         return f"q[{self.labels.names[a]!r}, {self.labels.names[b]!r}]"
 
 
+def rounding_in(q: Argument) -> float:
+    """What rounding alone can add to one q_ab - q_ba."""
+    return 4 * float(np.finfo(q.coarsest or np.float64).eps)
+
+
 def _from_pairs(q: Mapping[Any, Any]) -> tuple[Labels, Argument, Array]:
     keys = pairs("q", q)
     labels = named("q", dict.fromkeys(label for pair in keys for label in pair))
@@ -59,7 +99,10 @@ def _from_pairs(q: Mapping[Any, Any]) -> tuple[Labels, Argument, Array]:
         raise ValueError(f"q compares K = {k} labels, but it needs at least 2, as in {{('A', 'B'): 0.8}}.")
     for a, b in combinations(labels.names, 2):
         if (a, b) not in q and (b, a) not in q:
-            raise ValueError(f"q has no entry for the pair {(a, b)!r}. Give every pair, in either order.")
+            raise ValueError(
+                f"q has no entry for the pair {(a, b)!r}. Give every pair, in either order. "
+                "If some never met, use hodge with counts, or fit_bradley_terry."
+            )
     keys = [(a, b) for a, b in keys if a != b]
     entries = stacked("q", (q[key] for key in keys))
     limits.check_pairs("q", k)
@@ -71,7 +114,8 @@ def _from_pairs(q: Mapping[Any, Any]) -> tuple[Labels, Argument, Array]:
     return labels, replace(entries, values=table, axes=2), given
 
 
-def _from_table(q: Any) -> tuple[Labels, Argument]:
+def from_table(q: Any) -> tuple[Labels, Argument]:
+    """The labels of a table and its entries, not yet checked to be probabilities."""
     try:
         table = arguments.as_array(q)
     except ValueError:
@@ -88,7 +132,8 @@ def _from_table(q: Any) -> tuple[Labels, Argument]:
     labels = named("q", q.columns) if is_pandas(q) else Labels(range(k), False, "q")
     if is_pandas(q):
         table = table[labels.order_in(named("the index of q", q.index))]
-    table = table.copy() if table.dtype.kind in "biuf" else table.astype(object)
-    table[..., range(k), range(k)] = 0  # The diagonal is ignored, whatever it holds.
+    if type(table) is not np.ndarray or table.dtype.kind not in "biuf":
+        table = table.copy() if table.dtype.kind in "biuf" else table.astype(object)
+        table[..., range(k), range(k)] = 0  # The diagonal is ignored, even if it is masked or holds text.
     kinds = arguments.float_types(arguments.column_types(q) or [table.dtype])
     return labels, argument("q", table, arguments.finite, axes=2, **kinds)

@@ -1,0 +1,106 @@
+"""The Bradley-Terry model, fitted to results by Newton's method."""
+
+from collections.abc import Hashable
+from typing import Any
+
+import numpy as np
+
+from pymargins._core import arguments
+from pymargins._core.numbers import Array
+from pymargins.pairwise._network import Network
+from pymargins.pairwise._results import Tally, tally
+
+_STEPS = 1000
+#: The most that a step may change a difference of scores, and a change that surely lowers the objective.
+_LONGEST, _SAFE = 8.0, 1.5
+_EPSILON = float(np.finfo(float).eps)
+
+
+def fit_bradley_terry(winners: Any, losers: Any, penalty: float = 0.0) -> dict[Hashable, float]:
+    r"""Each item's log-strength s, in the model where a beats b with probability :math:`1/(1 + e^{s_b - s_a})`.
+
+    The strengths sum to 0 and minimise :math:`\sum_i \ln(1 + e^{s_{l_i} - s_{w_i}}) + \lambda \|s\|^2`.
+
+    Parameters
+    ----------
+    winners, losers
+        The names of the two sides of each game, in lists, arrays or pandas columns of one length.
+    penalty
+        λ. With 0, a minimiser exists only if a chain of wins leads from every item to every other.
+        Other results are refused, naming the items that never lost, never won or never met.
+
+    Examples
+    --------
+    >>> s = fit_bradley_terry(["A", "A", "A", "B"], ["B", "B", "B", "A"])
+    >>> round(s["A"] - s["B"], 6)  # ln 3
+    1.098612
+    """
+    penalty = arguments.one_float("penalty", penalty, arguments.nonnegative)
+    record = tally(winners, losers)
+    network = Network(record.names, record.a, record.b)
+    if penalty == 0:
+        network.require_connected("winners and losers", "Fit each group by itself, or pass penalty > 0")
+        _require_chains_of_wins(network, record)
+    s = _newton(network, record.won.astype(float), record.lost.astype(float), penalty)
+    return dict(zip(record.names, s.tolist(), strict=True))
+
+
+def _require_chains_of_wins(network: Network, record: Tally) -> None:
+    from scipy.sparse import coo_array
+    from scipy.sparse.csgraph import connected_components
+
+    happened = np.concatenate([record.won, record.lost]) > 0
+    winner, loser = (np.concatenate(x)[happened] for x in ((record.a, record.b), (record.b, record.a)))
+    wins = coo_array((np.ones(len(winner)), (winner, loser)), shape=(network.size, network.size))
+    count, group = connected_components(wins, connection="strong")
+    if count == 1:
+        return
+    between = group[winner] != group[loser]
+    causes = []
+    for side, verb in ((loser, "lost to"), (winner, "beat")):
+        members = group == group[np.isin(group, group[side[between]], invert=True).argmax()]
+        if members.sum() == 1:
+            causes.append(f"{record.names[members.argmax()]!r} never {verb} another item")
+        else:
+            causes.append(f"the group {network.members(members)} never {verb} an item outside it")
+    raise ValueError(
+        f"winners and losers have no finite Bradley-Terry estimate: {', and '.join(causes)}. "
+        "Pass penalty > 0, or drop such items."
+    )
+
+
+def _newton(network: Network, won: Array, lost: Array, penalty: float) -> Array:
+    games = won + lost
+
+    def objective(s: Array) -> float:
+        d = network.across(s)
+        shared = games @ np.log1p(np.exp(-np.abs(d)))
+        return float(shared + won @ np.maximum(-d, 0) + lost @ np.maximum(d, 0) + penalty * (s @ s))
+
+    s = np.zeros(network.size)
+    for _ in range(_STEPS):
+        odds = np.exp(np.clip(network.across(s), -700, 700))
+        loses = 1 / (1 + odds)
+        wins = odds * loses
+        # Surprising wins less surprising losses: unlike wins less expected wins, it keeps its digits.
+        up, down = won * loses, lost * wins
+        descent = network.net(up - down) - penalty * (2 * s)
+        rounding = 4 * _EPSILON * (1 + np.abs(s).max()) * network.degree(up + down)
+        if (np.abs(descent) <= rounding).all():
+            return s
+        step = network.solve(games * wins * loses / 2, descent / 2, penalty)
+        if np.abs(step).max() < 1e-8:
+            return s + step
+        change = np.abs(network.across(step)).max()
+        if change > _SAFE:
+            length, before = min(1, _LONGEST / change), objective(s)
+            while (
+                length * change > _SAFE
+                and objective(s + length * step) > before - length * (descent @ step) / 4
+            ):
+                length /= 2
+            step *= length
+        s = s + step
+    raise ValueError(
+        f"penalty is {arguments.show(penalty)}, and the strengths did not settle in {_STEPS} steps. Pass a larger one."
+    )

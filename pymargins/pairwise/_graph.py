@@ -1,0 +1,62 @@
+"""Questions that depend only on who beats whom."""
+
+from collections.abc import Callable, Hashable
+from graphlib import CycleError, TopologicalSorter
+from typing import Any
+
+import numpy as np
+
+from pymargins._core.blocks import evaluate, plain
+from pymargins._core.labels import Labels
+from pymargins._core.numbers import Array
+from pymargins._core.preferences import Preferences
+
+
+def find_cycle(q: Any) -> Any:
+    """A tuple of labels, each strictly preferred to the next and the last to the first, or None.
+
+    It starts from its earliest label. A batch of `q` gives an array of such results.
+
+    Examples
+    --------
+    >>> find_cycle({("A", "B"): 0.8, ("B", "C"): 0.7, ("C", "A"): 0.6})
+    ('A', 'B', 'C')
+    """
+
+    def cycle(labels: Labels, beats: Array) -> tuple[Hashable, ...] | None:
+        beaten_by = {b: np.flatnonzero(column).tolist() for b, column in enumerate(beats.T)}
+        try:
+            TopologicalSorter(beaten_by).prepare()
+        except CycleError as error:
+            loop = error.args[1][:-1]
+            first = loop.index(min(loop))
+            return tuple(labels.names[i] for i in loop[first:] + loop[:first])
+        return None
+
+    return _for_each_graph(cycle, q)
+
+
+def condorcet_winner(q: Any) -> Any:
+    """The label that is strictly preferred to every other, or None.
+
+    A batch of `q` gives an array of such results.
+
+    Examples
+    --------
+    >>> condorcet_winner({("A", "B"): 0.8, ("B", "C"): 0.7, ("C", "A"): 0.4})
+    'A'
+    """
+
+    def winner(labels: Labels, beats: Array) -> Hashable:
+        return next(iter(labels.where(beats.sum(axis=1) == len(labels) - 1)), None)
+
+    return _for_each_graph(winner, q)
+
+
+def _for_each_graph(question: Callable[[Labels, Array], Any], q: Any) -> Any:
+    q = Preferences(q, ordered=True)
+    beats = evaluate(lambda block: q.contests(block) > 0, q.argument)
+    answers = np.empty(q.argument.batch, dtype=object)
+    for case in np.ndindex(answers.shape):
+        answers[case] = question(q.labels, beats[case])
+    return plain(answers)

@@ -1,0 +1,159 @@
+"""The Hodge split of a flow into differences of scores and a part that only circulates."""
+
+from dataclasses import dataclass
+from itertools import permutations
+from math import prod
+from typing import Any
+
+import numpy as np
+
+from pymargins._core import limits, numbers
+from pymargins._core.blocks import evaluate, plain
+from pymargins._core.labels import Labels
+from pymargins._core.numbers import Array
+from pymargins._core.preferences import Preferences, rounding_in
+from pymargins.pairwise._counts import Counted, counted
+from pymargins.pairwise._linear import eliminate
+from pymargins.pairwise._network import Network
+from pymargins.pairwise._rules import same
+
+
+@dataclass(frozen=True)
+class HodgeSplit:
+    """A flow as ``scores[a] - scores[b] + cyclic[a, b]``. For a batch, each field has one entry a case."""
+
+    #: The least-squares scores, which sum to 0. With names, a dict.
+    scores: Any
+    #: What the scores leave unexplained: a (K, K) table or, with names, a dict with each pair in both orders.
+    #: A pair that never met is 0 in the table and absent from the dict.
+    cyclic: Any
+    #: The cyclic part's share of the squared flow, weighted by any counts. It is 0 if there is no flow.
+    cyclic_share: Any
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, HodgeSplit):
+            return NotImplemented
+        return all(map(same, vars(self).values(), vars(other).values()))
+
+
+def hodge(q: Any, scale: str = "logit", counts: Any = None) -> HodgeSplit:
+    r"""Split the flow f of `q` by the scores that minimise :math:`\sum_{a < b} n_{ab} (f_{ab} - s_a + s_b)^2`.
+
+    Parameters
+    ----------
+    q
+        The preferences.
+    scale
+        ``"logit"`` takes :math:`f_{ab} = \ln(q_{ab} / q_{ba})`, gives floats, and refuses a q of 0 or 1.
+        ``"linear"`` takes :math:`f_{ab} = q_{ab} - q_{ba}`, and is exact on fractions and symbols.
+    counts
+        The weight n of each pair, such as its number of games: a symmetric table, or a mapping by pair in
+        either order. Pairs that never met may then be left out of both mappings, or have a count of 0 and
+        NaN in `q`. The others must connect all the labels, and `q` is one case. By default every n is 1.
+
+    Examples
+    --------
+    >>> from fractions import Fraction
+    >>> split = hodge({("A", "B"): Fraction(4, 5), ("B", "C"): 0.7, ("C", "A"): 0.6}, scale="linear")
+    >>> split.scores, split.cyclic["A", "B"], split.cyclic_share
+    ({'A': 2/15, 'B': -1/15, 'C': -1/15}, 2/5, 6/7)
+    """
+    if not isinstance(scale, str) or scale not in ("logit", "linear"):
+        raise ValueError(f"scale is {scale!r}, but it must be 'logit' or 'linear'.")
+    if counts is not None:
+        return _weighted(counted(q, counts), scale)
+    q = Preferences(q)
+    labels, k = q.labels, len(q.labels)
+    limits.check_pairs("q", k, tables=prod(q.argument.batch), as_dict=labels.named)
+    a, b = np.triu_indices(k, 1)
+
+    def split(block: Array) -> tuple[Array, Array, Array]:
+        chances = q.chances(block)
+        edges = _flow(labels, a, b, chances[:, a, b], chances[:, b, a], scale, q.rounding)
+        flow = _table(k, a, b, edges)
+        scores = numbers.total(flow) / k
+        cyclic = flow - (scores[:, :, None] - scores[:, None, :])
+        return scores, cyclic, _share(cyclic.reshape(-1, k * k), flow.reshape(-1, k * k), 1)
+
+    scores, cyclic, share = evaluate(split, q.argument)
+    if labels.named:
+        names = labels.names
+        cyclic = {(names[i], names[j]): plain(cyclic[..., i, j]) for i, j in permutations(range(k), 2)}
+    return HodgeSplit(labels.restore(scores), cyclic, share)
+
+
+def _flow(
+    labels: Labels, a: Array, b: Array, ahead: Array, behind: Array, scale: str, rounding: float
+) -> Array:
+    """The flow along the edges (a, b), from q_ab and q_ba."""
+    exact = numbers.is_exact(ahead)
+    if scale == "linear":
+        flow = ahead - behind
+    else:
+        if exact and any(x.free_symbols for x in ahead.flat):
+            raise ValueError(
+                "q holds free symbols, but logits are floats. Substitute numbers, or pass scale='linear'."
+            )
+        for *_, i in np.argwhere((ahead == 0) | (behind == 0))[:1]:
+            raise ValueError(
+                f"q is 0 or 1 for the pair {(labels.names[a[i]], labels.names[b[i]])!r}, so its logit is infinite. "
+                "Pass scale='linear', or smooth q, as from_results does with smoothing > 0."
+            )
+        if exact:
+            from sympy import log
+
+            return numbers.each(lambda odds: float(log(odds).evalf(30)), ahead / behind, dtype=float)
+        flow = np.log(ahead) - np.log(behind)
+    return flow if exact else np.where(np.abs(ahead - behind) <= rounding, 0.0, flow)
+
+
+def _table(k: int, a: Array, b: Array, edges: Array) -> Array:
+    zero = numbers.exact(0) if numbers.is_exact(edges) else 0
+    table = np.full((*edges.shape[:-1], k, k), zero, edges.dtype)
+    table[..., a, b], table[..., b, a] = edges, 0 - edges
+    return table
+
+
+def _share(cyclic: Array, flow: Array, weights: Any) -> Array:
+    part, whole = (numbers.total(weights * x**2) for x in (cyclic, flow))
+    return part / np.where(whole == 0, 1, whole)
+
+
+def _weighted(met: Counted, scale: str) -> HodgeSplit:
+    labels, a, b = met.labels, met.a, met.b
+    network = Network(labels.names, a, b)
+    network.require_connected("counts", "Split each group by itself, or add a result between them")
+    flow = _flow(labels, a, b, met.ahead, met.behind, scale, rounding_in(met.source))
+    weights = (met.counts / met.counts.max()).astype(flow.dtype)
+    scores = (_exact_scores if numbers.is_exact(flow) else _float_scores)(network, flow, weights)
+    cyclic = flow - network.across(scores)
+    share = _share(cyclic[None], flow[None], weights)
+    if met.source.precision == np.float32 and not numbers.is_exact(flow):
+        scores, cyclic, share = (x.astype(np.float32) for x in (scores, cyclic, share))
+    if not labels.named:
+        return HodgeSplit(scores, _table(len(labels), a, b, cyclic), share.item())
+    ends = zip(labels.at(np.append(a, b)), labels.at(np.append(b, a)), strict=True)
+    by_pair = dict(zip(ends, np.append(cyclic, 0 - cyclic).tolist(), strict=True))
+    return HodgeSplit(labels.restore(scores), by_pair, share.item())
+
+
+def _exact_scores(network: Network, flow: Array, weights: Array) -> Array:
+    """Solve the normal equations. Adding 1 to each entry of the Laplacian makes the scores sum to 0."""
+    k, a, b = network.size, network.a, network.b
+    n = np.abs(_table(k, a, b, weights))
+    right = numbers.total(n * _table(k, a, b, flow))
+    return eliminate(np.column_stack([np.diag(numbers.total(n)) - n + 1, right])[..., None])[:, 0]
+
+
+def _float_scores(network: Network, flow: Array, weights: Array) -> Array:
+    """Each round fits what the last left unexplained, and so adds digits."""
+    scores = np.zeros(network.size)
+    for _ in range(50):
+        step = network.solve(weights, network.net(weights * (flow - network.across(scores))))
+        scores += step
+        if np.abs(step).max() <= 1e-11 * max(np.abs(scores).max(), np.abs(flow).max()):
+            return scores
+    raise ValueError(
+        f"The largest of counts is {1 / weights.min():.3g} times the smallest, and floats cannot settle the "
+        "scores. Narrow that range, or pass fractions with scale='linear'."
+    )

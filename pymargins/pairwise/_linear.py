@@ -1,0 +1,34 @@
+"""Positive definite systems, on floats or SymPy values, with the cases along the last axis."""
+
+import numpy as np
+
+from pymargins._core import numbers
+from pymargins._core.numbers import Array
+
+#: Up to this size, eliminating across a batch is faster than calling LAPACK for each case.
+_SMALL = 24
+
+
+def eliminate(system: Array) -> Array:
+    """The (K, n) solutions of (K, K + 1, n) symmetric systems, whose last column is the right side.
+
+    Only the upper triangle is read, and `system` is overwritten. There is no pivoting, so where the entries
+    off the diagonal are negative and the right side is positive, tiny unknowns keep their relative accuracy.
+    """
+    k = len(system)
+    for i in range(k - 1):
+        row = system[i, i + 1 :]
+        system[i + 1 :, i + 1 :] -= (row[:-1] / system[i, i])[:, None] * row
+    x = system[:, k].copy()
+    for i in reversed(range(k)):
+        x[i] /= system[i, i]
+        x[:i] -= system[:i, i] * x[i]
+    return x
+
+
+def solve(system: Array) -> Array:
+    """The same solutions, by whichever method is faster."""
+    if len(system) <= _SMALL or numbers.is_exact(system):
+        return eliminate(system)
+    cases = np.moveaxis(system, -1, 0)
+    return np.linalg.solve(cases[..., :-1], cases[..., -1:])[..., 0].T

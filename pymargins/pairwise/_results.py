@@ -1,0 +1,132 @@
+"""Read lists of winners and losers, and count the wins within each pair."""
+
+from collections.abc import Hashable, Mapping, Set
+from dataclasses import dataclass
+from reprlib import repr as brief
+from typing import Any
+
+import numpy as np
+
+from pymargins._core import arguments, numbers
+from pymargins._core.arguments import Argument, is_pandas
+from pymargins._core.numbers import Array
+
+
+@dataclass(frozen=True)
+class ObservedPairs:
+    """What a list of results says about the pairs that met. Each pair appears in one order only."""
+
+    #: ``{(a, b): the smoothed share of their games that a won}``.
+    q: dict[tuple[Hashable, Hashable], Any]
+    #: ``{(a, b): the number of their games}``, without the smoothing.
+    counts: dict[tuple[Hashable, Hashable], int]
+
+
+@dataclass(frozen=True)
+class Tally:
+    """The items in order of first appearance, and the record of a against b for each pair a < b that met."""
+
+    names: list[Hashable]
+    a: Array
+    b: Array
+    won: Array
+    lost: Array
+
+
+def from_results(winners: Any, losers: Any, smoothing: Any) -> ObservedPairs:
+    """Estimate `q` for the pairs that met, as (wins + smoothing) / (games + 2·smoothing).
+
+    Parameters
+    ----------
+    winners, losers
+        The names of the two sides of each game, in lists, arrays or pandas columns of one length.
+    smoothing
+        Wins added to each side of every pair that met. With 0, a one-sided pair has q = 0 or 1 and no
+        finite logit. A `Fraction` makes `q` exact.
+
+    Examples
+    --------
+    >>> seen = from_results(["A", "A", "B", "C"], ["B", "B", "C", "B"], smoothing=1)
+    >>> seen.q
+    {('A', 'B'): 0.75, ('B', 'C'): 0.5}
+    >>> seen.counts
+    {('A', 'B'): 2, ('B', 'C'): 2}
+    """
+    extra = arguments.one_float("smoothing", smoothing, arguments.nonnegative)
+    record = tally(winners, losers)
+    games = record.won + record.lost
+    if arguments.argument("smoothing", smoothing, arguments.nonnegative).exact:
+        extra = numbers.exact(smoothing)
+    q = (record.won + extra) / (games + 2 * extra)
+    keys = [
+        (record.names[a], record.names[b]) for a, b in zip(record.a.tolist(), record.b.tolist(), strict=True)
+    ]
+    return ObservedPairs(
+        dict(zip(keys, q.tolist(), strict=True)), dict(zip(keys, games.tolist(), strict=True))
+    )
+
+
+class _Positions(dict[Hashable, int]):
+    """Numbers each key when it is first looked up."""
+
+    def __missing__(self, key: Hashable) -> int:
+        self[key] = len(self)
+        return self[key]
+
+
+def tally(winners: Any, losers: Any) -> Tally:
+    first, second = _column("winners", winners), _column("losers", losers)
+    if len(first) != len(second) or not first:
+        raise ValueError(
+            f"winners has {len(first)} entries and losers has {len(second)}. "
+            "Give one winner and one loser for each game, and at least one game."
+        )
+    if is_pandas(winners) and is_pandas(losers):
+        indexed = (Argument("", np.empty(0), arguments.finite, names=(x.index,)) for x in (winners, losers))
+        arguments.match_names("winners and losers", *indexed)
+    sides, positions = first * 2, _Positions()
+    sides[::2], sides[1::2] = first, second
+    try:
+        codes = np.fromiter(map(positions.__getitem__, sides), np.int64, len(sides))
+    except TypeError as error:
+        raise TypeError(f"winners and losers take names, such as strings or integers ({error}).") from None
+    names = list(positions)
+    for code in (i for i, name in enumerate(names) if _is_missing(name)):
+        game, side = divmod(int((codes == code).argmax()), 2)
+        raise ValueError(
+            f"{('winners', 'losers')[side]} has a missing value, {names[code]!r}, at position {game}. "
+            "Fill it in or drop that game."
+        )
+    winner, loser = codes[::2], codes[1::2]
+    for game in np.flatnonzero(winner == loser)[:1]:
+        raise ValueError(
+            f"winners and losers both hold {first[game]!r} at position {game}, but an item cannot play "
+            "itself. Drop that game."
+        )
+    # One sort brings each pair's games together. The lowest bit carries the outcome.
+    keys = np.sort(
+        (np.minimum(winner, loser) * len(names) + np.maximum(winner, loser)) * 2 + (winner < loser)
+    )
+    starts = np.flatnonzero(np.diff(keys >> 1, prepend=-1))
+    won = np.add.reduceat(keys & 1, starts)
+    a, b = np.divmod(keys[starts] >> 1, len(names))
+    return Tally(names, a, b, won, np.diff(starts, append=len(keys)) - won)
+
+
+def _column(name: str, value: Any) -> list[Any]:
+    if (
+        isinstance(value, (str, bytes, Mapping, Set))
+        or not np.iterable(value)
+        or getattr(value, "ndim", 1) != 1
+    ):
+        raise TypeError(
+            f"{name} is {brief(value)}, but it takes a list or a column with one name for each game."
+        )
+    return getattr(value, "tolist", lambda: list(value))()
+
+
+def _is_missing(name: Any) -> bool:
+    try:
+        return name is None or bool(name != name)
+    except TypeError:  # pandas.NA has no truth value.
+        return True
