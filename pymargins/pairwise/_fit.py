@@ -10,7 +10,8 @@ from pymargins._core.numbers import Array
 from pymargins.pairwise._network import Network
 from pymargins.pairwise._results import Tally, tally
 
-_STEPS = 1000
+#: The steps that ordinary results need, and the most that any get.
+_USUAL, _STEPS = 10, 1000
 #: The most that a step may change a difference of scores, and a change that surely lowers the objective.
 _LONGEST, _SAFE = 8.0, 1.5
 _EPSILON = float(np.finfo(float).eps)
@@ -78,21 +79,22 @@ def _newton(network: Network, won: Array, lost: Array, penalty: float) -> Array:
         return float(shared + won @ np.maximum(-d, 0) + lost @ np.maximum(d, 0) + penalty * (s @ s))
 
     s = np.zeros(network.size)
-    for _ in range(_STEPS):
+    for taken in range(_STEPS):
         odds = np.exp(np.clip(network.across(s), -700, 700))
         loses = 1 / (1 + odds)
         wins = odds * loses
         # Surprising wins less surprising losses: unlike wins less expected wins, it keeps its digits.
         up, down = won * loses, lost * wins
         descent = network.net(up - down) - penalty * (2 * s)
-        rounding = 4 * _EPSILON * (1 + np.abs(s).max()) * network.degree(up + down)
-        if (np.abs(descent) <= rounding).all():
-            return s
+        if taken >= _USUAL:  # A tiny penalty can leave steps that are all rounding, and never get short.
+            rounding = 4 * _EPSILON * (1 + np.abs(s).max()) * network.degree(up + down)
+            if (np.abs(descent) <= rounding).all():
+                return s
         step = network.solve(games * wins * loses / 2, descent / 2, penalty)
-        if np.abs(step).max() < 1e-8:
+        if np.abs(step).max() < 1e-7:
             return s + step
         change = np.abs(network.across(step)).max()
-        if change > _SAFE:
+        if taken and change > _SAFE:  # The curvature is greatest at 0, so the first step cannot overshoot.
             length, before = min(1, _LONGEST / change), objective(s)
             while (
                 length * change > _SAFE

@@ -76,7 +76,12 @@ def _most_even(game: Array, tolerance: float) -> Array:
     k = len(game)
     p, caps, free = np.ones(k), np.ones(k), np.ones(k, dtype=bool)
     while k > 1 and free.any():
-        result = _least(np.vstack([game, np.eye(k)[free]]), np.repeat([0, 1], [k, free.sum()]), caps)
+        try:
+            result = _least(np.vstack([game, np.eye(k)[free]]), np.repeat([0, 1], [k, free.sum()]), caps)
+        except ValueError:
+            if free.all():
+                raise
+            break  # The caps leave less room than the solver resolves, and p is already maximal.
         p = np.maximum(result.x[:k], 0) + 0.0
         if result.fun <= _TOLERANCE or _is_unique(game, p, tolerance):
             break

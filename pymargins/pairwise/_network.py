@@ -16,7 +16,7 @@ class Network:
         from scipy.sparse.csgraph import connected_components
 
         self.names, self.a, self.b, self.size = names, a, b, len(names)
-        self._starts = np.searchsorted(a, np.arange(self.size + 1))
+        self._layout = (b.astype(np.int32), np.searchsorted(a, np.arange(self.size + 1)).astype(np.int32))
         #: How many groups never met each other, and the group of each item.
         self.groups, self.group = connected_components(self._upper(np.ones(len(a))), directed=False)
 
@@ -33,14 +33,14 @@ class Network:
 
     def across(self, s: Array) -> Array:
         """s_a - s_b on each edge."""
-        return s[self.a] - s[self.b]
+        return s.take(self.a) - s.take(self.b)
 
     def net(self, flow: Array) -> Array:
         """What leaves each item, less what enters it."""
-        return np.bincount(self.a, flow, self.size) - np.bincount(self.b, flow, self.size)
+        return np.subtract(*self._sums(flow))
 
     def degree(self, weights: Array) -> Array:
-        return np.bincount(self.a, weights, self.size) + np.bincount(self.b, weights, self.size)
+        return np.add(*self._sums(weights))
 
     def centred(self, s: Array, shares: Array | None = None) -> Array:
         """`s` summing to 0 in each group, whose items give up equal amounts or these shares."""
@@ -61,7 +61,7 @@ class Network:
         root = np.sqrt(diagonal)
         right = self.centred(right, diagonal) / root
         size = np.abs(right).max() or 1.0
-        upper = self._upper(weights / (root[self.a] * root[self.b]))
+        upper = self._upper(weights / (root.take(self.a) * root.take(self.b)))
         lower = upper.T
         # The slight excess on the diagonal keeps rounding from making the matrix indefinite.
         matrix = LinearOperator(upper.shape, lambda x: (1 + 1e-14) * x - upper @ x - lower @ x, dtype=float)
@@ -74,8 +74,12 @@ class Network:
             x, _ = cg(matrix, right / size, x, rtol=1e-4, M=inverse)
         return self.centred(x * size / root)
 
+    def _sums(self, values: Array) -> tuple[Array, Array]:
+        """The totals over the edges that start, and that end, at each item."""
+        upper = self._upper(values)
+        return upper.sum(axis=1), upper.sum(axis=0)
+
     def _upper(self, weights: Array) -> Any:
         from scipy.sparse import csr_array
 
-        indices = (self.b.astype(np.int32), self._starts.astype(np.int32))
-        return csr_array((weights, *indices), shape=(self.size, self.size))
+        return csr_array((weights, *self._layout), shape=(self.size, self.size))

@@ -76,7 +76,7 @@ class _Positions(dict[Hashable, int]):
 
 def tally(winners: Any, losers: Any) -> Tally:
     first, second = _column("winners", winners), _column("losers", losers)
-    if len(first) != len(second) or not first:
+    if len(first) != len(second) or not len(first):
         raise ValueError(
             f"winners has {len(first)} entries and losers has {len(second)}. "
             "Give one winner and one loser for each game, and at least one game."
@@ -84,13 +84,7 @@ def tally(winners: Any, losers: Any) -> Tally:
     if is_pandas(winners) and is_pandas(losers):
         indexed = (Argument("", np.empty(0), arguments.finite, names=(x.index,)) for x in (winners, losers))
         arguments.match_names("winners and losers", *indexed)
-    sides, positions = first * 2, _Positions()
-    sides[::2], sides[1::2] = first, second
-    try:
-        codes = np.fromiter(map(positions.__getitem__, sides), np.int64, len(sides))
-    except TypeError as error:
-        raise TypeError(f"winners and losers take names, such as strings or integers ({error}).") from None
-    names = list(positions)
+    names, codes = _numbered(first, second)
     for code in (i for i, name in enumerate(names) if _is_missing(name)):
         game, side = divmod(int((codes == code).argmax()), 2)
         raise ValueError(
@@ -100,7 +94,7 @@ def tally(winners: Any, losers: Any) -> Tally:
     winner, loser = codes[::2], codes[1::2]
     for game in np.flatnonzero(winner == loser)[:1]:
         raise ValueError(
-            f"winners and losers both hold {first[game]!r} at position {game}, but an item cannot play "
+            f"winners and losers both hold {names[winner[game]]!r} at position {game}, but an item cannot play "
             "itself. Drop that game."
         )
     # One sort brings each pair's games together. The lowest bit carries the outcome.
@@ -113,7 +107,27 @@ def tally(winners: Any, losers: Any) -> Tally:
     return Tally(names, a, b, won, np.diff(starts, append=len(keys)) - won)
 
 
-def _column(name: str, value: Any) -> list[Any]:
+def _numbered(first: Array, second: Array) -> tuple[list[Hashable], Array]:
+    """The names in order of first appearance, and the position of each game's winner and then its loser."""
+    if first.dtype != second.dtype:
+        first, second = first.astype(object), second.astype(object)
+    sides = np.column_stack([first, second]).ravel()
+    if (
+        sides.dtype.kind in "iu" and sides.min() >= 0 and sides.max() < len(sides)
+    ):  # An array can be the dict.
+        seen = np.full(int(sides.max()) + 1, len(sides))
+        np.minimum.at(seen, sides, np.arange(len(sides)))
+        order = np.argsort(seen)
+        return order[seen[order] < len(sides)].tolist(), np.argsort(order)[sides]
+    positions = _Positions()
+    try:
+        codes = np.fromiter(map(positions.__getitem__, sides.tolist()), np.int64, len(sides))
+    except TypeError as error:
+        raise TypeError(f"winners and losers take names, such as strings or integers ({error}).") from None
+    return list(positions), codes
+
+
+def _column(name: str, value: Any) -> Array:
     if (
         isinstance(value, (str, bytes, Mapping, Set))
         or not np.iterable(value)
@@ -122,7 +136,10 @@ def _column(name: str, value: Any) -> list[Any]:
         raise TypeError(
             f"{name} is {brief(value)}, but it takes a list or a column with one name for each game."
         )
-    return getattr(value, "tolist", lambda: list(value))()
+    kind = getattr(value, "dtype", None)
+    if isinstance(kind, np.dtype) and kind.kind in "iu" and not np.ma.isMaskedArray(value):
+        return np.asarray(value)
+    return np.fromiter(value.tolist() if hasattr(value, "tolist") else value, object)
 
 
 def _is_missing(name: Any) -> bool:

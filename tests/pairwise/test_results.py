@@ -38,6 +38,14 @@ def test_every_kind_of_column(column):
     assert {(type(name), type(value)) for name, value in s.items()} == {(str, float)}
 
 
+@pytest.mark.parametrize("shift", [0, 3, -5, 10**12])
+def test_integer_arrays_read_as_lists_do(shift):
+    winners, losers = (2 * side + shift for side in league(20, 60))
+    expected = fit_bradley_terry(winners.tolist(), losers.tolist(), 1)
+    for second in (losers, pd.Series(losers), losers.tolist()):
+        assert list(fit_bradley_terry(winners, second, 1).items()) == list(expected.items())
+
+
 def test_incomplete_results():
     seen = from_results(["A", "B"], ["B", "C"], F(1, 2))
     assert seen.q == {("A", "B"): F(3, 4), ("B", "C"): F(3, 4)}

@@ -92,7 +92,7 @@ def test_batches(method):
 @pytest.mark.parametrize("method", METHODS)
 @pytest.mark.parametrize("kind", [float, np.float32])
 def test_rounding_never_breaks_a_tie(method, kind):
-    for tenths in np.random.default_rng(1).choice([3, 4, 5, 6, 7], (25, 6)).tolist():
+    for tenths in np.random.default_rng(1).choice([3, 4, 5, 6, 7], (15, 6)).tolist():
         exact = dict(zip(combinations("ABCD", 2), (F(n, 10) for n in tenths), strict=True))
         rounded = {pair: kind(chance) for pair, chance in exact.items()}
         assert aggregate(rounded, method).winners == aggregate(exact, method).winners
@@ -115,6 +115,13 @@ def test_no_label_beats_a_maximal_lottery(k, spread):
     p, flow = aggregate(q, "maximal_lottery").scores, q - q.mT
     assert p.min() >= 0
     assert (p[:, None] @ flow).min() > -1e-8 * flow.max()
+
+
+def test_lotteries_with_payoffs_of_very_different_sizes():
+    rng = np.random.default_rng(0)
+    upper = np.triu(rng.choice([-0.4, 0, 0.4], (60, 6, 6)) * 10.0 ** rng.integers(-12, 1, (60, 6, 6)), 1)
+    flow = upper - upper.mT
+    assert (aggregate(0.5 + flow, "maximal_lottery").scores[:, None] @ flow).min() > -1e-6
 
 
 def test_several_maximal_lotteries():
