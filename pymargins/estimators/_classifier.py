@@ -15,7 +15,7 @@ from sklearn.utils.validation import check_array, check_is_fitted, validate_data
 
 from pymargins._core.numbers import Array
 from pymargins.estimators._hinge import solve_hinge
-from pymargins.estimators._losses import log_odds_factor, trainable_shape
+from pymargins.estimators._losses import corner_of, log_odds_factor, trainable_shape
 from pymargins.estimators._problem import Iterate, Problem
 from pymargins.estimators._smooth import solve_smooth
 from pymargins.losses._loss import Phi
@@ -109,6 +109,7 @@ class MarginClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             raise ValueError(
                 f"y has only one class with positive weight, {classes.tolist()[0]!r}. Pass at least two classes."
             )
+        _check_scale(float(self.C) * float(weights.max()), float(np.abs(X).max()))
         problem = Problem(X, labels, float(self.C) * weights, bool(self.fit_intercept))
         self.n_iter_, last = self._solve(problem, shape)
         self.classes_ = classes
@@ -140,7 +141,7 @@ class MarginClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         best = self._scores(X).argmax(axis=1)
         return self.classes_[best]
 
-    @available_if(_gives_probabilities)
+    @available_if(_gives_probabilities)  # type: ignore[untyped-decorator]
     def predict_proba(self, X: Any) -> Array:
         """Probabilities of shape (n, K): softmax(s) for the logistic loss, softmax(2s) for the exponential.
 
@@ -148,7 +149,7 @@ class MarginClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         """
         return np.exp(self.predict_log_proba(X))
 
-    @available_if(_gives_probabilities)
+    @available_if(_gives_probabilities)  # type: ignore[untyped-decorator]
     def predict_log_proba(self, X: Any) -> Array:
         """The logarithms of `predict_proba`, finite even where it rounds to 0."""
         return log_softmax(self._scores(X) * self._log_odds_factor, axis=1)
@@ -170,14 +171,25 @@ class MarginClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             raise ValueError(f"fit_intercept is {self.fit_intercept!r}, but it must be True or False.")
 
     def _solve(self, problem: Problem, shape: Shape) -> tuple[int, Iterate]:
-        tol = float(self.tol)
-        iterates = solve_hinge(problem, tol) if shape.is_hinge else solve_smooth(problem, shape, tol)
-        for count, last in enumerate(islice(iterates, self.max_iter), 1):
+        tol, corner = float(self.tol), corner_of(shape)
+        iterates = solve_hinge(problem, shape, corner, tol) if corner else solve_smooth(problem, shape, tol)
+        count = 0
+        for last in islice(iterates, int(self.max_iter)):
+            count += 1
             if self.verbose:
                 print(f"iteration {count:3}  objective {last.objective:<16.10g}  gap {last.gap:.1e}")
             if last.converged:
                 break
         return count, last
+
+
+def _check_scale(cost: float, size: float) -> None:
+    """The solvers square products of these, which must stay within the range of floats."""
+    if not (cost >= 1e-100 and cost * max(1, size * size) <= 1e100):
+        raise ValueError(
+            f"C times the largest weight is {cost:.3g} and X holds a value of size {size:.3g}, which is too "
+            "extreme for floats. Bring C nearer to 1, or scale the features."
+        )
 
 
 def _checked_weights(sample_weight: Any, n: int) -> Array:

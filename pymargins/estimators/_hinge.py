@@ -1,7 +1,9 @@
-"""The hinge, by a primal-dual interior-point method with a predictor and a corrector.
+"""The hinge, sharp or rounded, by a primal-dual interior-point method with a predictor and a corrector.
 
-The primal is min ½‖W‖² + Σ cost · shortfall, where margin + shortfall - surplus = 1 and both are at least 0.
-The dual is max Σ cost · alpha - ½‖W(alpha)‖² over 0 ≤ alpha ≤ 1. An intercept adds one balance for each class.
+These losses are φ(u) = max of alpha · (1 - u) - softness · alpha² / 2 over 0 ≤ alpha ≤ cap. So the dual problem
+is to maximise Σ cost · (alpha - softness · alpha² / 2) - ½‖W(alpha)‖², and an intercept adds one balance for each
+class. At the optimum, margin + softness · alpha + shortfall - surplus = 1, where only an alpha of 0 has a surplus
+and only an alpha at the cap has a shortfall.
 """
 
 from collections.abc import Iterator
@@ -9,38 +11,45 @@ from collections.abc import Iterator
 import numpy as np
 
 from pymargins._core.numbers import Array
+from pymargins.estimators._losses import Corner
 from pymargins.estimators._problem import Iterate, Problem
+from pymargins.losses._shape import Shape
 
 
-def solve_hinge(problem: Problem, tol: float) -> Iterator[Iterate]:
+def solve_hinge(problem: Problem, shape: Shape, corner: Corner, tol: float) -> Iterator[Iterate]:
     """The best point so far with its certified gap, for as long as floats allow progress."""
     theta = best = np.zeros(problem.shape)
     margins = problem.margins(theta)
-    # Two pairs whose products vanish at the optimum: (alpha, surplus) and (1 - alpha, shortfall).
-    duals = np.full((2, *margins.shape), 0.5)
-    slacks = np.stack([margins + 1, margins + 2])
-    upper, lower = problem.total(1 - margins), 0.0
-    while problem.total(duals * slacks) > 1e-17 * upper:
-        theta = theta + _advance(problem, theta, margins, duals, slacks)
+    upper, lower = problem.total(shape.values(margins)), 0.0
+    # Two pairs whose products vanish at the optimum: (alpha, surplus) and (cap - alpha, shortfall).
+    alpha = np.full_like(margins, shape.at_zero / 5)
+    duals = np.stack([alpha, corner.cap - alpha])
+    slacks = alpha / duals
+    while True:
+        theta = theta + _advance(problem, corner.softness, theta, margins, duals, slacks)
         margins = problem.margins(theta)
-        objective = problem.penalty(theta) + problem.total(np.maximum(0, 1 - margins))
+        objective = problem.penalty(theta) + problem.total(shape.values(margins))
         if objective < upper:
             best, upper = theta, objective
-        lower = max(lower, _lower_bound(problem, duals[0]))
-        gap = max(1 - lower / upper, np.finfo(float).eps)
-        yield Iterate(best, upper, float(gap), gap <= tol)
+        lower = max(lower, _lower_bound(problem, corner, duals[0]))
+        gap = float(max(1 - lower / upper, np.finfo(float).eps))
+        yield Iterate(best, upper, gap, gap <= tol)
+        if not problem.total(duals * slacks) > 1e-17 * upper:
+            return
 
 
-def _advance(problem: Problem, theta: Array, margins: Array, duals: Array, slacks: Array) -> Array:
+def _advance(
+    problem: Problem, softness: float, theta: Array, margins: Array, duals: Array, slacks: Array
+) -> Array:
     """Moves `duals` and `slacks` in place, and returns the move in theta."""
     ratios = slacks / duals
-    curvatures = 1 / ratios.sum(axis=0)
+    curvatures = 1 / (softness + ratios.sum(axis=0))
     solve = problem.inverse_hessian(curvatures)
     pull = problem.penalty_gradient(theta)
 
     def newton(targets: Array) -> tuple[Array, Array, Array, float]:
         """The step towards duals · slacks = duals · targets, and the inverse of its longest length."""
-        change = curvatures * (1 - margins + targets[0] - targets[1])
+        change = curvatures * (1 - margins - softness * duals[0] + targets[0] - targets[1])
         d_theta = solve(problem.gradient(duals[0] + change) - pull)
         change -= curvatures * problem.margins(d_theta)
         d_duals = np.stack([change, -change])
@@ -59,16 +68,18 @@ def _advance(problem: Problem, theta: Array, margins: Array, duals: Array, slack
     return length * d_theta
 
 
-def _lower_bound(problem: Problem, alpha: Array) -> float:
+def _lower_bound(problem: Problem, corner: Corner, alpha: Array) -> float:
     """The dual objective at a feasible point near `alpha`. No W and b have a lower primal objective."""
-    alpha = np.minimum(alpha, 1)
+    alpha = np.minimum(alpha, corner.cap)
     if problem.intercept:
         flows = np.zeros((problem.classes, problem.classes))
         for k, (rows, rivals) in enumerate(zip(problem.rows, problem.rivals, strict=True)):
             flows[k, rivals] = alpha[:, rows] @ problem.costs[rows]
         for rows, factor in zip(problem.rows, _balancing_factors(flows), strict=True):
             alpha[:, rows] *= factor
-    return problem.total(alpha) - problem.dual_penalty(problem.gradient(alpha))
+    return problem.total(alpha - corner.softness * alpha**2 / 2) - problem.dual_penalty(
+        problem.gradient(alpha)
+    )
 
 
 def _balancing_factors(flows: Array) -> Array:

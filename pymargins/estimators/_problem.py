@@ -40,7 +40,7 @@ class Problem:
 
         # None of these changes the optimum: the intercept absorbs a shift, and W lies in the span of the rows.
         self._centre = np.average(X, axis=0, weights=self.costs) if intercept else np.zeros(X.shape[1])
-        self._used = (X[0] != X).any(axis=0) if intercept else X.any(axis=0)
+        self._used: Array = np.ptp(X, axis=0) > 0 if intercept else np.count_nonzero(X, axis=0) > 0
         X = (X - self._centre)[:, self._used]
         self.features = min(X.shape)
         self.shape = (K - 1, self.features + intercept)
@@ -123,7 +123,7 @@ class Problem:
             for j, root in zip(rivals, roots[:, rows], strict=True):
                 scaled = self._columns[:, rows] * root
                 gram = scaled @ scaled.T
-                low, high = sorted((k, j))
+                low, high = (k, j) if k < j else (j, k)
                 blocks[low, :, low] += gram
                 if high < last:
                     blocks[high, :, high] += gram

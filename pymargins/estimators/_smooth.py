@@ -22,7 +22,7 @@ def solve_smooth(problem: Problem, shape: Shape, tol: float) -> Iterator[Iterate
         step = -problem.inverse_hessian(_curvatures(shape, margins, objective / problem.costs.sum()))(
             gradient
         )
-        decrement = -np.vdot(gradient, step) / 2
+        decrement = -float(np.vdot(gradient, step)) / 2
         theta = theta + _step_length(problem, shape, theta, margins, step, objective, 2 * decrement) * step
         margins = problem.margins(theta)
         previous, objective = objective, problem.penalty(theta) + problem.total(shape.values(margins))
