@@ -37,6 +37,12 @@ parts:
       - file: book/chapters/08-consistency
         sections:
           - file: book/worksheets/08-consistency
+      - file: book/chapters/09-ranking
+        sections:
+          - file: book/worksheets/09-ranking
+      - file: book/chapters/10-training
+        sections:
+          - file: book/worksheets/10-training
   - caption: For lecturers
     chapters:
       - file: book/teaching/overview
@@ -49,6 +55,8 @@ parts:
           - file: book/teaching/06-cycles
           - file: book/teaching/07-calibration
           - file: book/teaching/08-consistency
+          - file: book/teaching/09-ranking
+          - file: book/teaching/10-training
   - caption: Reference
     chapters:
       - file: book/reference/notation
@@ -60,6 +68,7 @@ parts:
           - file: book/reference/api/multiclass
           - file: book/reference/api/pairwise
           - file: book/reference/api/calibration
+          - file: book/reference/api/estimators
           - file: book/reference/api/theorems
           - file: book/reference/api/plot
           - file: book/reference/api/course

@@ -18,7 +18,7 @@ __all__ = ["MarginLoss", "binary", "losses", "multiclass", "pairwise"]
 
 
 def __getattr__(name: str) -> _ModuleType:
-    # These load SciPy, SymPy or Matplotlib, so they wait until someone asks for them.
-    if name in ("calibration", "course", "plot", "theorems"):
+    # These load SciPy, SymPy, Matplotlib or scikit-learn, so they wait until someone asks for them.
+    if name in ("calibration", "course", "estimators", "plot", "theorems"):
         return _import_module(f"pymargins.{name}")
     raise AttributeError(f"module 'pymargins' has no attribute {name!r}")

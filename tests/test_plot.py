@@ -6,10 +6,13 @@ import pytest
 import sympy as sp
 
 from pymargins import plot
+from pymargins.estimators import MarginClassifier
 from pymargins.losses import hinge, logistic, squared, zero_one
 
 P, S = {"A": F(1, 2), "B": 0.3, "C": 0.2}, {"A": 1, "B": 0, "C": -1}
 CYCLE = {("A", "B"): F(4, 5), ("B", "C"): 0.7, ("C", "A"): 0.6}
+X, Y = [[0, 2], [2, 0], [-2, -2]], ["p", "q", "r"]
+MODELS = [MarginClassifier().fit(X, Y)]
 
 # Each figure, with text that it must have worked out.
 FIGURES = {
@@ -28,6 +31,12 @@ FIGURES = {
     "risk_contours": ((P,), "least total risk, 1.5"),
     "preference_graphs": ((CYCLE, CYCLE | {("C", "A"): 0.4}), "A → B → C → A"),
     "advantages": ((CYCLE,), "−0.2"),
+    "hodge_split": ((CYCLE,), "0.4"),
+    "rules_compared": ((CYCLE,), "lottery"),
+    "digit_tournament": ((np.eye(8), np.triu(np.full((10, 10), 0.6)) + np.tril(np.full((10, 10), 0.4))), "9"),
+    "trained_regions": ((MODELS, X, Y, "PQR", ["length", "depth"]), "depth"),
+    "margin_histograms": ((MODELS, X, Y), "hinge: 0 below 0"),
+    "training_run": (([0.2, 0.1], [0.5, 0.3]), "the regret"),
     "convexity": ((), "supporting line"),
     "optimal_risks": ((hinge, logistic), "logistic"),
     "psi_curves": ((hinge, squared), "squared"),
@@ -70,6 +79,8 @@ def test_a_loss_keeps_its_colour_and_its_values():
         (lambda: plot.risk_contours([0.5, 0.5]), "exactly 3"),
         (lambda: plot.advantages({("A", "B"): [0.1, 0.2]}), "batch"),
         (lambda: plot.two_gaussians(0, mean=-1), "mean is -1"),
+        (lambda: plot.margin_histograms([MarginClassifier()], X, Y), "Call fit"),
+        (lambda: plot.margin_histograms(MODELS, X, [0, 1, 2]), "like the models"),
         (plot.losses, "nothing to draw"),
         (plot.preference_graphs, "nothing to draw"),
         (lambda: plot.pair_risks((0.5, 0.3)), r"list of \(p_a, p_b\)"),
@@ -124,6 +135,8 @@ def test_any_name_can_label_an_axis(name):
         ("cycle", "By advantage: A"),
         ("bound", "Largest regret: 0.141"),
         ("simplex", "Best scores: (1, 1, 0)"),
+        ("rules", "Lottery: C"),
+        ("outlier", "Mistakes, sigmoid: 0"),
     ],
 )
 def test_an_explorer_has_a_still_figure_of_the_worked_example(name, expected):

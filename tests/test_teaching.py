@@ -9,11 +9,11 @@ import nbformat
 import pytest
 
 from pymargins import course
-from pymargins.course._calculations import binary, multiclass, optimal
+from pymargins.course._calculations import applied, binary, multiclass, optimal
 from pymargins.course._calculations import pairwise as tallies
 from pymargins.course._exercises import EXERCISES
 from pymargins.course._exercises._shared import by_label, by_pair, exact
-from pymargins.course._graders import Calculation, Proof
+from pymargins.course._graders import Proof
 from pymargins.losses import hinge, squared
 from tests.book import CHAPTERS, WORKSHEETS, cells, each, text
 from tools.copies import BOOK, student_copy
@@ -91,21 +91,17 @@ def test_a_plan_fills_each_class_and_sets_every_exercise(path):
     assert named == set(ids("E", path))
 
 
-def for_a(formula):
-    return lambda q: formula(q)["A"]
-
-
 POLLS = {
     "01-scores": binary.REGRET.of(*exact(0.2, 1.5), hinge),
     "02-reflection": binary.GAP.of(F(7, 10), -3, hinge),
     "03-population": binary.POPULATION_REGRET.of(exact(0.1, 0.8), exact(-2, -1), exact(0.9, 0.1), hinge),
     "04-all-pairs": multiclass.LOSS.of("A", by_label(1, 0.5, 1.2), {}, hinge),
     "05-pair-risk": multiclass.PAIR.of(*exact(0.6, 0.2, 0.5), hinge),
-    "06-cycles": Calculation(
-        for_a(tallies.ADVANTAGES.right), *((mistake, for_a(f)) for mistake, f in tallies.ADVANTAGES.slips)
-    ).of(by_pair(AB=0.9, BC=0.6, CA=0.7)),
+    "06-cycles": tallies.ADVANTAGES.entry("A").of(by_pair(AB=0.9, BC=0.6, CA=0.7)),
     "07-calibration": optimal.BOUND.of(*exact(0.25, 0.16, 1), squared),
     "08-consistency": optimal.LEAST_RISK.of(exact(0.6, 0.25, 0.15)),
+    "09-ranking": applied.LOTTERY.entry(0).of(exact(0.75, 0.6, 0.65)),
+    "10-training": applied.SLOPES.entry(0).of(0, exact(1, 0.5, 1.5, -1)),
 }
 
 
@@ -113,5 +109,6 @@ POLLS = {
 def test_a_poll_has_one_right_option_and_the_rest_are_known_mistakes(path):
     options = re.findall(r"^\| \$(\S+)\$ \| (.+) \|$", text(path).split("## Poll")[1].split("##")[0], re.M)
     verdicts = [POLLS[path.stem].check(value) for value, _ in options]
+    assert len(verdicts) == 4
     assert [verdict.correct for verdict in verdicts] == [who == "**right**" for _, who in options]
     assert sum("It matches a known" in v.message or "more than one" in v.message for v in verdicts) == 3

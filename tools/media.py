@@ -61,7 +61,7 @@ def for_paper(notebook: Any) -> None:
         if "solution" in tags(cell):
             cell.source = cell.source.replace("**Solution.**", f"**Solution {exercise}.**")
             if cell.cell_type == "code":
-                if not cell.source.startswith("def "):
+                if "def " not in cell.source:
                     continue  # It only repeats the answer.
                 cell.source = cell.source.partition("\n\n\ncheck(")[0]
             solutions.append(cell)

@@ -27,6 +27,14 @@ class Calculation:
         """With further mistakes, which one exercise invites."""
         return Calculation(self.right, *slips, *self.slips)
 
+    def entry(self, key: Any) -> "Calculation":
+        """One entry of a result that has several."""
+
+        def of_one(formula: Callable[..., Any]) -> Callable[..., Any]:
+            return lambda *args: formula(*args)[key]
+
+        return Calculation(of_one(self.right), *((mistake, of_one(f)) for mistake, f in self.slips))
+
     def of(self, *args: Any, form: Form = NUMBER) -> "Question":
         return Question(self, args, form)
 
@@ -94,7 +102,7 @@ class Question(Grader):
             return Feedback(True, _CORRECT)
         mistakes = [mistake for mistake, value in self.outcomes if self.form.same(given, value)]
         advice = _diagnosis(mistakes) if mistakes else self.form.near_miss(given, self.answer)
-        fallback = "It matches no known mistake. Check each step of your working, or read the hint."
+        fallback = "It matches no known mistake. Check each step of your working."
         return Feedback(False, f"Not yet. {advice or fallback}")
 
     def questions(self) -> Iterator[tuple[str, "Question"]]:
@@ -211,13 +219,17 @@ class Counterexample(Grader):
 class Proof(Grader):
     """No grade, but the points that a complete proof has to make."""
 
-    def __init__(self, *points: str) -> None:
-        self.points = points
+    def __init__(self, *points: str, work: str = "proof") -> None:
+        self.points, self.work = points, work
 
     def unanswered(self) -> Feedback:
-        advice = 'Write your proof on paper or in a new cell. Then put "done" in place of the three dots'
+        advice = (
+            f'Write your {self.work} on paper or in a new cell. Then put "done" in place of the three dots'
+        )
         return Feedback(False, f"No answer yet. {advice}, to get a checklist for it.")
 
     def judge(self, answer: Any) -> Feedback:
         points = [f"☐ {point}" for point in self.points]
-        return Feedback(None, "\n".join(["A proof is not graded. Hold yours against this list:", *points]))
+        return Feedback(
+            None, "\n".join([f"A {self.work} is not graded. Hold yours against this list:", *points])
+        )

@@ -12,6 +12,8 @@ from pymargins.plot._multiclass import decoder_regions, pair_risks, pair_table, 
 from pymargins.plot._overview import overview
 from pymargins.plot._pairwise import advantages, preference_graphs
 from pymargins.plot._population import sample_means, two_gaussians
+from pymargins.plot._ranking import digit_tournament, hodge_split, rules_compared
+from pymargins.plot._training import margin_histograms, trained_regions, training_run
 
 __all__ = [
     "Explorer",
@@ -19,12 +21,15 @@ __all__ = [
     "bound_cloud",
     "convexity",
     "decoder_regions",
+    "digit_tournament",
     "explorer",
     "failing_regions",
     "failing_share",
     "gap_against_regret",
     "hinge_simplex",
+    "hodge_split",
     "losses",
+    "margin_histograms",
     "optimal_risks",
     "overview",
     "pair_risks",
@@ -35,7 +40,10 @@ __all__ = [
     "regret_plane",
     "risk_contours",
     "risk_mixture",
+    "rules_compared",
     "sample_means",
     "score_line",
+    "trained_regions",
+    "training_run",
     "two_gaussians",
 ]

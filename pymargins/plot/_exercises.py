@@ -83,3 +83,21 @@ def bare_graph(q: Any) -> Figure:
     figure = preference_graphs(q)
     figure.axes[0].set_title("")
     return figure
+
+
+@styled
+def accuracies(found: Mapping[str, Sequence[float]]) -> Figure:
+    figure, ax = panels(height=3.3)
+    for i, (name, values) in enumerate(found.items()):
+        ax.plot(
+            np.arange(len(values)) + 1,
+            values,
+            ["o-", "s--", "^:"][i],
+            color=style.label_colour(i),
+            lw=1.3,
+            label=name,
+        )
+    _graph_paper(ax, xlabel="split", ylabel="accuracy (%)")
+    ax.yaxis.set_major_locator(MultipleLocator(1))
+    figure.legend(loc="outside right center")
+    return figure

@@ -23,16 +23,22 @@ from pymargins.theorems._multiclass import (
     shift_invariance,
     two_classes,
 )
+from pymargins.theorems._ranking import coherent_preferences, hodge_decomposition
+from pymargins.theorems._training import label_noise, linear_failure
 
 __all__ = [
     "Step",
     "TheoremResult",
     "additivity",
     "advantages_sum_to_zero",
+    "coherent_preferences",
     "convex_calibration",
     "decoder",
     "excess_risk",
     "hinge_pair",
+    "hodge_decomposition",
+    "label_noise",
+    "linear_failure",
     "log_scores",
     "optimal_scores",
     "order_preserved",
@@ -65,6 +71,10 @@ _IN_BOOK_ORDER = (
     three_label_hinge,
     order_preserved,
     log_scores,
+    hodge_decomposition,
+    coherent_preferences,
+    linear_failure,
+    label_noise,
 )
 
 

@@ -21,7 +21,9 @@ def linear_failure() -> TheoremResult:
             slope = binary.population_risk(eta, [w * at for at in x], phi, share).diff(w).subs(w, 0)
             yield Step(f"For the {phi.name} loss, its slope at $w = 0$ is positive.", positive(slope))
         errors = [binary.population_regret(eta, [sign * size * at for at in x], share) for sign in (-1, 1)]
-        yield Step("Every $w < 0$ errs on $3/4$, and every $w > 0$ on $1/4$.", errors == [sp.S(3) / 4, sp.S(1) / 4])
+        yield Step(
+            "Every $w < 0$ errs on $3/4$, and every $w > 0$ on $1/4$.", errors == [sp.S(3) / 4, sp.S(1) / 4]
+        )
 
     return conclude(
         "A bad line",
@@ -32,13 +34,17 @@ def linear_failure() -> TheoremResult:
 
 
 def label_noise() -> TheoremResult:
-    r"""If :math:`\phi(u) + \phi(-u) = k`, flipping labels turns the risk :math:`R` into :math:`(1 - 2\rho)R + \rho k`."""
+    r"""Under a loss with :math:`\phi(u) + \phi(-u) = k`, label noise only shrinks and shifts the risk."""
     rho, k, u = sp.symbols("rho k u", real=True)
 
     def steps() -> Iterator[Step]:
         symmetric = sp.Lambda(u, k / 2 + PHI(u) - PHI(-u))  # Every such loss has this form.
         for n in (1, 2, 3):
-            eta, f, share = sp.symbols(f"eta:{n}", real=True), sp.symbols(f"f:{n}", real=True), simplex(n, "m")
+            eta, f, share = (
+                sp.symbols(f"eta:{n}", real=True),
+                sp.symbols(f"f:{n}", real=True),
+                simplex(n, "m"),
+            )
             noisy = [(1 - rho) * chance + rho * (1 - chance) for chance in eta]
             before, after = (
                 binary.population_risk(chances, f, PHI, share).replace(PHI, symmetric, simultaneous=True)

@@ -7,7 +7,9 @@ import numpy as np
 import pytest
 import sympy as sp
 
+from pymargins import pairwise
 from pymargins.course import PROBLEM_KINDS, problem
+from pymargins.course._calculations import applied
 from pymargins.course._forms import tex
 from tools.homework import MOST_SETS
 
@@ -31,6 +33,10 @@ PINNED = {
     "regret_bound": "c1dbc7d99de6a351",
     "hinge_minimum": "12703beb4694a7d1",
     "rival_losses": "2330e09c2d985ed7",
+    "hodge_split": "6b73e79dc86e4c68",
+    "maximal_lottery": "bd304413953b6818",
+    "hinge_gradient": "7db658920c0ea891",
+    "noisy_risk": "e2de808edebf17c7",
 }
 
 EDGES = {
@@ -52,6 +58,10 @@ EDGES = {
     "regret_bound": [r"theta = 0\$", "times the"],
     "hinge_minimum": ["not consistent", r"p_\{.\} = 0\$", "G_4"],
     "rival_losses": [r"phi\(0\)"],
+    "hodge_split": [r"= 0\.5\$", r"that is \$0\$"],
+    "maximal_lottery": ["beats both", "is a cycle"],
+    "hinge_gradient": [r"they are .*\$1\$", r"they are .*\$0\$"],
+    "noisy_risk": [r"probability \$0\$", "Solving"],
 }
 
 
@@ -142,3 +152,10 @@ def test_a_notebook_shows_the_statement_alone():
 def test_bad_arguments(kind, seed, message):
     with pytest.raises((ValueError, TypeError), match=message):
         problem(kind, seed)
+
+
+def test_the_lotteries_by_hand_are_the_solver_s():
+    for fresh in sample("maximal_lottery")[:40]:
+        (ring,) = fresh._setting.grader.args
+        solved = pairwise.aggregate(applied.table([float(x) for x in ring]), "maximal_lottery").scores
+        assert list(solved.values()) == pytest.approx([float(x) for x in fresh.answer], abs=1e-7)

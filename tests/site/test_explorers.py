@@ -5,13 +5,16 @@ import random
 from fractions import Fraction as F
 from itertools import combinations
 
+import numpy as np
 import pytest
 import sympy as sp
 from playwright.sync_api import expect
 from scipy import special, stats
 
 from pymargins import MarginLoss, binary, calibration, multiclass, pairwise
-from pymargins.losses import hinge, logistic, perceptron, squared, squared_hinge, zero_one
+from pymargins.estimators import MarginClassifier
+from pymargins.losses import hinge, logistic, perceptron, sigmoid, squared, squared_hinge, zero_one
+from pymargins.plot._explorers.applied import LABELS, POINTS, boundary
 
 pytestmark = pytest.mark.site
 
@@ -85,6 +88,22 @@ def simplex(p_A, p_B):
     return [p[2], is_a_minimiser, best, "yes" if multiclass.is_consistent_at(p, hinge) else "no"], list(risks)
 
 
+def rules(q_AB, q_BC, q_CA):
+    q = {("A", "B"): q_AB, ("B", "C"): q_BC, ("C", "A"): q_CA}
+    methods = ("votes", "advantage", "bradley_terry", "wu_lin_weng", "maximal_lottery")
+    arrows = [max(x, 1 - x) for x in q.values() if 2 * x != 1]
+    return [", ".join(pairwise.aggregate(q, method).winners) for method in methods], arrows
+
+
+def outlier(across, up):
+    x, y = np.vstack([POINTS, [float(across), float(up)]]), [*LABELS, 1]
+    fitted = [
+        MarginClassifier(loss=phi, tol=1e-6).fit(x, y).predict(POINTS) for phi in (hinge, logistic, squared)
+    ]
+    line = boundary(sigmoid, x[-1])
+    return [np.sum(found != LABELS) for found in (*fitted, binary.decide(POINTS @ line[:2] + line[2]))], []
+
+
 # For each chapter: what the readouts and the numbers in the picture should be, and how the explorer opens.
 EXPLORERS = {
     "01-scores": (risk, ["1.3", "−1", "+1", "0.6"]),
@@ -95,6 +114,8 @@ EXPLORERS = {
     "06-cycles": (cycle, ["A → B → C → A", "none", "A", "A, B, C"]),
     "07-calibration": (bound, ["yes", "0.141"]),
     "08-consistency": (simplex, ["0.25", "(1, 1, 0)", "1.75", "no"]),
+    "09-ranking": (rules, ["A, B, C", "A", "A", "A", "C"]),
+    "10-training": (outlier, ["0", "6", "6", "0"]),
 }
 
 
@@ -159,7 +180,7 @@ def test_works_by_keyboard_and_touch_and_prints_still(visit, chapter):
     expect(picture.locator("svg").first).to_be_visible()
 
 
-@pytest.mark.parametrize("chapter", ["08-consistency"])
+@pytest.mark.parametrize("chapter", ["08-consistency", "10-training"])
 def test_the_point_follows_a_drag(visit, chapter):
     page = visit(f"book/chapters/{chapter}.html")
     explorer = page.locator("margin-explorer")
@@ -173,8 +194,8 @@ def test_the_point_follows_a_drag(visit, chapter):
     x, y = centre()
     page.mouse.move(x, y)
     page.mouse.down()
-    page.mouse.move(x - 30, y + 25, steps=5)
+    page.mouse.move(x - 40, y + 40, steps=5)
     page.mouse.up()
     page.mouse.move(x, y)
-    assert centre() == pytest.approx((x - 30, y + 25), abs=9)
+    assert centre() == pytest.approx((x - 40, y + 40), abs=9)
     agrees(explorer, EXPLORERS[chapter][0])

@@ -88,4 +88,4 @@ def test_the_pdf_names_what_to_install(monkeypatch):
 
 
 def test_browsers_keep_finding_their_readers_work():
-    assert browser._settings("any.whl")["contentsStorageName"] == "margin-losses"
+    assert browser._settings()["contentsStorageName"] == "margin-losses"

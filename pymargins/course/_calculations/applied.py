@@ -12,16 +12,24 @@ from pymargins.course._mistakes import Mistake
 from pymargins.losses import hinge
 
 NOT_DIVIDED = Mistake("A sum given for a mean", "Divide by the number of labels.")
-WRONG_WAY_ROUND = Mistake("The ring walked backwards", "Go from A to B to C, and count a flow against you as negative.")
+WRONG_WAY_ROUND = Mistake(
+    "The ring walked backwards", "Go from A to B to C, and count a flow against you as negative."
+)
 SIGNS_DROPPED = Mistake("A flow's sign dropped", "A flow that runs against the ring counts as negative.")
 CHANCES_FOR_FLOWS = Mistake("Probabilities used in place of flows", "A flow is q_ab − q_ba.")
-OWN_WIN = Mistake("Each label given its own win", "Its weight comes from the contest that it takes no part in.")
+OWN_WIN = Mistake(
+    "Each label given its own win", "Its weight comes from the contest that it takes no part in."
+)
 ALL_ON_THE_LEADER = Mistake("Everything put on the largest advantage", "Could some reply beat that label?")
 GRADIENT_SHARE = Mistake("The gradient's share given", "The cyclic share is what the ranking leaves over.")
 ONE_SIDE = Mistake("The cyclic flow counted once", "It runs along all three sides.")
-STEP_FOR_SLOPE = Mistake("The step given for the slope", "The slope points uphill, and the step goes against it.")
+STEP_FOR_SLOPE = Mistake(
+    "The step given for the slope", "The slope points uphill, and the step goes against it."
+)
 FAR_RIVALS = Mistake("Distant rivals counted", "The hinge is flat from the margin 1 on.")
-ONLY_THE_STRONGEST = Mistake("Only the strongest rival counted", "Every rival with a margin below 1 has a slope.")
+ONLY_THE_STRONGEST = Mistake(
+    "Only the strongest rival counted", "Every rival with a margin below 1 has a slope."
+)
 ONE_PUSH = Mistake("One push for the true label", "It appears in every margin, so its slope is a sum.")
 ONE_RHO = Mistake("1 − ρ used for 1 − 2ρ", "A flipped label pays k − φ(u), which takes away a second ρ.")
 K_IGNORED = Mistake("The constant k left out", "It is φ(u) + φ(−u), and it multiplies ρ.")
@@ -78,11 +86,16 @@ LOTTERY = Calculation(
     lottery,
     (OWN_WIN, lambda ring: _shares(flows(ring))),
     (CHANCES_FOR_FLOWS, lambda ring: _shares([*ring[1:], ring[0]])),
-    (ALL_ON_THE_LEADER, lambda ring: [int(a == pairwise.aggregate(table(ring)).winners[0]) for a in "ABC"]),  # type: ignore[index]
+    (
+        ALL_ON_THE_LEADER,
+        lambda ring: [int(a == multiclass.decode(pairwise.advantages(table(ring)))) for a in "ABC"],
+    ),
 )
 
 
-def _pushes(counts: Callable[[Any, Any], Any], own: Callable[[int], int] = lambda n: -n) -> Callable[..., Any]:
+def _pushes(
+    counts: Callable[[Any, Any], Any], own: Callable[[int], int] = lambda n: -n
+) -> Callable[..., Any]:
     """Slopes of 1 for the rivals that `counts` picks by their margin and the least margin."""
 
     def slopes(y: int, s: Sequence[Any]) -> list[int]:

@@ -24,6 +24,7 @@ EXCESS_FOR_BOUND = Mistake(
 )
 RISK_FOR_EXCESS = Mistake("The risk used in place of the excess", "Subtract the least possible risk first.")
 SCALE_IGNORED = Mistake("The factor in the loss left out", "It multiplies every risk, and so ψ too.")
+SCALE_MISPLACED = Mistake("The factor in the wrong place", "Write down ψ with its factor, and then solve.")
 REFLECTED_BEST = Mistake("The best score reflected", "A timid wrong score may cost less than a bold one.")
 BAYES_FOR_H = Mistake(
     "The Bayes risk given for H", "H is the least surrogate risk, on the scale of the loss."
@@ -33,10 +34,13 @@ SIGN_FOR_SCORE = Mistake(
 )
 PAIRS_UNCOUPLED = Mistake("The pairs' own minima added", "No score vector need reach them all at once.")
 FULL_ORDER = Mistake("Every label assumed to get its own level", "A tie may be cheaper. Try every cut.")
+WRONG_CUT = Mistake("The risk of other blocks", "Some other way of cutting the labels is cheaper.")
 PLUS_ONE = Mistake("G_K given for the risk", "The recursion lets each label count itself as a rival.")
 UNSORTED = Mistake("The probabilities left unsorted", "Number the labels from the likeliest down.")
 MAJORITY_NEEDED = Mistake("A majority taken to be necessary", "Look at the strength of the runner-up too.")
-TIE_EXCUSED = Mistake("A tie at the top excused", "If a less likely label can be a winner, the loss fails.")
+TIE_EXCUSED = Mistake(
+    "A tie at the top overlooked", "Does any best score vector make a less likely label a winner?"
+)
 
 
 @cache
@@ -55,6 +59,7 @@ def _best(eta: Any, phi: MarginLoss) -> Any:
 BEST_SCORE = Calculation(
     _best,
     (slip.SWAPPED_ETA, lambda eta, phi: -_best(eta, phi)),
+    (Mistake("η given for the best score", "The labels are −1 and +1, not 0 and 1."), lambda eta, phi: eta),
     (SIGN_FOR_SCORE, lambda eta, phi: binary.bayes_decision(eta)),
 )
 
@@ -96,6 +101,8 @@ BOUND = Calculation(
     (EXCESS_FOR_BOUND, lambda risk, least, scale, phi: risk - least),
     (RISK_FOR_EXCESS, lambda risk, least, scale, phi: inverse(risk / scale, phi)),
     (SCALE_IGNORED, lambda risk, least, scale, phi: inverse(risk - least, phi)),
+    (SCALE_MISPLACED, lambda risk, least, scale, phi: inverse(risk - least, phi) / scale),
+    (SCALE_MISPLACED, lambda risk, least, scale, phi: inverse((risk - least) * scale, phi)),
 )
 
 
@@ -120,11 +127,19 @@ LEAST_RISK = Calculation(
     (PAIRS_UNCOUPLED, lambda p: sum(2 * min(pair) for pair in combinations(p, 2))),
     (FULL_ORDER, lambda p: multiclass.conditional_risk(p, _ranks(p), hinge)),
     (UNSORTED, lambda p: min(recursion(p)[-1]) - 1),
+    (UNSORTED, lambda p: min(recursion(sorted(p))[-1]) - 1),
+    (WRONG_CUT, lambda p: multiclass.conditional_risk(p, [int(r >= len(p) - 2) for r in _ranks(p)], hinge)),
+    (WRONG_CUT, lambda p: multiclass.conditional_risk(p, [int(r == len(p) - 1) for r in _ranks(p)], hinge)),
 )
 
 BEST_SCORES = Calculation(
     lambda p: multiclass.minimize_risk(p, hinge).scores,
     (FULL_ORDER, _ranks),
+    (
+        Mistake("Shifted scores", "These are as good. Now shift them so that the lowest is 0."),
+        lambda p: multiclass.minimize_risk(p, hinge).scores + 1,
+    ),
+    (slip.SMALLEST_WINS, lambda p: max(s := multiclass.minimize_risk(p, hinge).scores) - s),
     (UNSORTED, lambda p: sorted(multiclass.minimize_risk(p, hinge).scores, reverse=True)),
 )
 

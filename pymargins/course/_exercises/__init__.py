@@ -5,14 +5,14 @@ from difflib import get_close_matches
 from reprlib import repr as brief
 from typing import TYPE_CHECKING, Any
 
-from pymargins.course._exercises import optimal, part1, part2
+from pymargins.course._exercises import applied, optimal, part1, part2
 from pymargins.course._feedback import Feedback
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-EXERCISES = part1.EXERCISES | part2.EXERCISES | optimal.EXERCISES
-FIGURES = part1.FIGURES | part2.FIGURES | optimal.FIGURES
+EXERCISES = part1.EXERCISES | part2.EXERCISES | optimal.EXERCISES | applied.EXERCISES
+FIGURES = part1.FIGURES | part2.FIGURES | optimal.FIGURES | applied.FIGURES
 
 
 def _standard(exercise_id: object) -> str:

@@ -84,14 +84,24 @@ EXERCISES: dict[str, Grader] = {
     "E9.2": calc.LOTTERY.of(exact(0.55, 0.8, 0.65), form=_THREE),
     "E9.3": Parts(
         {
-            "Bradley-Terry": _rule("bradley_terry", (Mistake("Wins counted", "This rule weighs how decisive they were."), "votes")),
+            "Bradley-Terry": _rule(
+                "bradley_terry",
+                (Mistake("Wins counted", "This rule weighs how decisive they were."), "votes"),
+            ),
             "lottery": _rule("maximal_lottery", (calc.ALL_ON_THE_LEADER, "advantage")),
         }
     ),
     "E9.4": Program(
         calc.CYCLIC_SHARE,
         ["q_ab", "q_bc", "q_ca"],
-        [(0.8, 0.7, 0.6), (0.9, 0.9, 0.1), (0.25, 0.25, 0.25), (0.75, 0.75, 0.0), (1.0, 0.5, 0.5), (0.5, 0.5, 0.5)],
+        [
+            (0.8, 0.7, 0.6),
+            (0.9, 0.9, 0.1),
+            (0.25, 0.25, 0.25),
+            (0.75, 0.75, 0.0),
+            (1.0, 0.5, 0.5),
+            (0.5, 0.5, 0.5),
+        ],
     ),
     "E9.5": Counterexample(_whirlpool, Numbers(["q_AB", "q_BC", "q_CA"])),
     "E9.6": Proof(
@@ -107,7 +117,10 @@ EXERCISES: dict[str, Grader] = {
             ).of(_W, _L, form=Formula({"w": (1, 3, 10), "l": (1, 2, 7)})),
             "penalty": Calculation(
                 lambda: _penalty(2 * (_D / 2) ** 2),
-                (Mistake("The penalty put on d²", "Each strength is only half of d."), lambda: _penalty(_D**2)),
+                (
+                    Mistake("The penalty put on d²", "Each strength is only half of d."),
+                    lambda: _penalty(_D**2),
+                ),
                 (Mistake("One strength penalised", "There are two teams."), lambda: _penalty((_D / 2) ** 2)),
             ).of(),
         }
@@ -118,13 +131,22 @@ EXERCISES: dict[str, Grader] = {
             "slopes": calc.SLOPES.of(1, exact(0.8, 1, 1.5), form=_THREE),
             "new loss": Calculation(
                 _after_a_step,
-                (Mistake("A step uphill", "Subtract the slopes."), lambda y, s, rate: _after_a_step(y, s, -rate)),
-                (Mistake("The old loss given", "Move the scores first."), lambda y, s, rate: _after_a_step(y, s, 0)),
+                (
+                    Mistake("A step uphill", "Subtract the slopes."),
+                    lambda y, s, rate: _after_a_step(y, s, -rate),
+                ),
+                (
+                    Mistake("The old loss given", "Move the scores first."),
+                    lambda y, s, rate: _after_a_step(y, s, 0),
+                ),
             ).of(1, exact(0.8, 1, 1.5), *exact(0.1)),
         }
     ),
     "E10.2": Parts(
-        {"noisy risk": calc.NOISY_RISK.of(*exact(0.3, 0.2, 2)), "clean risk": calc.CLEAN_RISK.of(*exact(0.7, 0.2, 2))}
+        {
+            "noisy risk": calc.NOISY_RISK.of(*exact(0.3, 0.2, 2)),
+            "clean risk": calc.CLEAN_RISK.of(*exact(0.7, 0.2, 2)),
+        }
     ),
     "E10.3": Parts(
         {
@@ -136,15 +158,23 @@ EXERCISES: dict[str, Grader] = {
                     Mistake("The mean lead alone", "Set it against how much the lead varies."),
                     lambda: max("QR", key=lambda rival: _lead(rival).mean()),
                 ),
-                (Mistake("The ranges compared", "Take the difference within each split."), lambda: [
-                    rival for rival in "QR" if min(_SPLITS["P"]) > max(_SPLITS[rival])]),
+                (
+                    Mistake("The ranges compared", "Take the difference within each split."),
+                    lambda: [rival for rival in "QR" if min(_SPLITS["P"]) > max(_SPLITS[rival])],
+                ),
             ).of(form=Letters("QR")),
         }
     ),
     "E10.4": Program(
         calc.SLOPES,
         ["y", "s"],
-        [(1, [0.8, 1.0, 1.5]), (0, [3.0, 0.0, 1.0]), (0, [0.0, 0.0, 0.0, 0.0]), (1, [0.0, 1.0]), (2, [0.5, -2.0, 0.0, 4.0])],
+        [
+            (1, [0.8, 1.0, 1.5]),
+            (0, [3.0, 0.0, 1.0]),
+            (0, [0.0, 0.0, 0.0, 0.0]),
+            (1, [0.0, 1.0]),
+            (2, [0.5, -2.0, 0.0, 4.0]),
+        ],
         form=lambda y, s: Numbers("ABCD"[: len(s)]),
     ),
     "E10.5": Counterexample(_nine_mistakes, Numbers([str(n) for n in range(1, 11)])),

@@ -56,9 +56,13 @@ CALIBRATED = Calculation(
     _those(lambda phi: calibration.analyze(phi).calibrated),
     (CORNER_MISSED, _those(lambda phi: phi.derivative(0) < 0)),
     (LEVEL_ALLOWED, _those(lambda phi: _smooth_at(phi, 0) and phi.derivative(0) <= 0)),
+    (
+        Mistake("A positive slope allowed", "Which sign does that loss reward?"),
+        _those(lambda phi: _smooth_at(phi, 0) and phi.derivative(0) != 0),
+    ),
     (ANY_CORNER, _those(lambda phi: phi.derivative(0) < 0 and all(_smooth_at(phi, u) for u in (0, 1, 2)))),
     (
-        Mistake("A loss that rises ruled out", "What it does far from 0 does not matter."),
+        Mistake("A loss rejected because it rises again", "What it does far from 0 does not matter."),
         _those(lambda phi: _smooth_at(phi, 0) and phi.derivative(0) < 0 and phi.derivative(9) <= 0),
     ),
 )
@@ -89,7 +93,7 @@ PROBABILITY = Calculation(
 def _on_the_bound(answer: Any) -> Iterator[str]:
     eta, s = answer
     if abs((regret := binary.regret(eta, s)) - F(3, 5)) > 1e-9:
-        yield f"The regret is {rounded(regret)}, and it should be 0.6."
+        yield f"The regret is {rounded(regret)}, and it should be 0.6. Your score predicts {int(binary.decide(s)):+}."
     excess = binary.conditional_risk(eta, s, squared) - calc.OPTIMAL_RISK.right(eta, 1, squared)
     if excess != calc.psi(regret, squared):
         yield f"The excess is above 0.36, by {rounded(excess - calc.psi(regret, squared))}."
@@ -193,7 +197,7 @@ EXERCISES: dict[str, Grader] = {
             "Crammer-Singer": Calculation(
                 _CRAMMER_SINGER_FAILS,
                 (
-                    Mistake("The hinge's region used", "This loss needs more of the likeliest label."),
+                    Mistake("The hinge's region used", "This loss fails more widely. See Figure 8.2."),
                     _HINGE_FAILS,
                 ),
                 (

@@ -1,7 +1,7 @@
 """The questions of each chapter's quiz."""
 
 from pymargins.course import _mistakes as slip
-from pymargins.course._calculations import binary, multiclass, optimal, pairwise
+from pymargins.course._calculations import applied, binary, multiclass, optimal, pairwise
 from pymargins.course._exercises._shared import by_label, by_pair, exact
 from pymargins.course._forms import Interval, Letters, Numbers, YesOrNo
 from pymargins.course._quizzes import Item
@@ -173,6 +173,49 @@ ITEMS = {
             optimal.BEST_SCORES.of(exact(0.25, 0.3, 0.45), form=Numbers("ABC")),
             [optimal.FULL_ORDER, optimal.UNSORTED],
             "The runner-up is below one third, so it is tied with the last label and not with the first.",
+        ),
+    ],
+    9: [
+        Item(
+            "Let $q_{AB} = 0.9$, $q_{BC} = 0.8$ and $q_{CA} = 0.4$. On the linear scale, what is the cyclic flow "
+            r"in the direction $A \to B \to C \to A$?",
+            applied.CYCLIC_FLOW.of(exact(0.9, 0.8, 0.4)),
+            [applied.NOT_DIVIDED, applied.SIGNS_DROPPED, applied.CHANCES_FOR_FLOWS],
+            "It is the mean of the flows 0.8, 0.6 and −0.2. There is no cycle, and still some flow goes round.",
+        ),
+        Item(
+            "What is the maximal lottery for that table?",
+            applied.LOTTERY.of(exact(0.9, 0.8, 0.4), form=Numbers("ABC")),
+            [applied.OWN_WIN, applied.CHANCES_FOR_FLOWS],
+            "A beats both of its rivals, so no reply can beat always playing A.",
+        ),
+        Item(
+            "Now let $q_{AB} = 0.8$, $q_{BC} = 0.55$ and $q_{CA} = 0.65$. What is the maximal lottery?",
+            applied.LOTTERY.of(exact(0.8, 0.55, 0.65), form=Numbers("ABC")),
+            [applied.OWN_WIN, applied.ALL_ON_THE_LEADER],
+            "In a cycle, each label's weight is proportional to the flow on the opposite side.",
+        ),
+    ],
+    10: [
+        Item(
+            "The scores are $(1, 0.5, 2, -1)$, and the first label is true. What are the slopes of the all-pairs "
+            "hinge loss?",
+            applied.SLOPES.of(0, exact(1, 0.5, 2, -1), form=Numbers("ABCD")),
+            [applied.STEP_FOR_SLOPE, applied.FAR_RIVALS, applied.ONLY_THE_STRONGEST],
+            "Two rivals have a margin below 1, and the true label balances them.",
+        ),
+        Item(
+            "A score function has the sigmoid risk $0.5$. What is its risk once each label is flipped with "
+            "probability $0.1$?",
+            applied.NOISY_RISK.of(*exact(0.5, 0.1, 2)),
+            [applied.ONE_RHO, applied.K_IGNORED, applied.WRONG_DIRECTION],
+            "It is 0.8 times the clean risk, plus 0.1 times 2.",
+        ),
+        Item(
+            "With a quarter of the labels flipped, another has the sigmoid risk $0.6$. What is its clean risk?",
+            applied.CLEAN_RISK.of(*exact(0.6, 0.25, 2)),
+            [applied.WRONG_DIRECTION, applied.K_IGNORED],
+            "The noise halves the risk and adds 0.5, so undo those two steps.",
         ),
     ],
 }

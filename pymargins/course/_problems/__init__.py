@@ -8,11 +8,11 @@ from numbers import Integral
 from typing import Any
 
 from pymargins.course._feedback import Feedback
-from pymargins.course._problems import optimal, part1, part2
+from pymargins.course._problems import applied, optimal, part1, part2
 from pymargins.course._problems._setting import Draws, Setting
 
 #: The function that sets each kind, by chapter.
-BY_CHAPTER = part1.KINDS | part2.KINDS | optimal.KINDS
+BY_CHAPTER = part1.KINDS | part2.KINDS | optimal.KINDS | applied.KINDS
 _SETTERS = {setter.__name__: setter for setters in BY_CHAPTER.values() for setter in setters}
 
 PROBLEM_KINDS: tuple[str, ...] = tuple(_SETTERS)

@@ -52,8 +52,9 @@ class Draws:
 _FORMULAS = {hinge: r"\max(0, 1 - {u})", squared: "(1 - {u})^2", logistic: r"\ln(1 + e^{{-{u}}})"}
 
 
-def the_loss(phi: MarginLoss) -> str:
-    return rf"the {phi.name} loss, $\phi(u) = {_FORMULAS[phi].format(u='u')}$"
+def the_loss(phi: MarginLoss, scale: Any = 1) -> str:
+    times, factor = ("", "") if scale == 1 else (f"${scale}$ times ", scale)
+    return rf"{times}the {phi.name} loss, $\phi(u) = {factor}{_FORMULAS[phi].format(u='u')}$"
 
 
 def term(value: Any) -> str:

@@ -4,7 +4,7 @@ import sympy as sp
 
 from pymargins import multiclass, pairwise
 from pymargins.course._calculations import applied as calc
-from pymargins.course._forms import Numbers, tex
+from pymargins.course._forms import Numbers, is_short, tex
 from pymargins.course._graders import Parts
 from pymargins.course._problems._setting import Draws, Setting, bullets, given, listed, plain_sum
 
@@ -15,7 +15,7 @@ def _flows(ring: list[sp.Rational]) -> str:
 
 def hodge_split(draw: Draws) -> Setting:
     ring = [draw.multiple("0.05", 0, 1) for _ in range(3)]
-    while not (sum(calc.flows(ring)) * 10 / 3).is_Integer:  # So that the thirds come out even.
+    while not is_short(sum(calc.flows(ring)) / 3, 1):  # So that the thirds come out even.
         ring[2] = draw.multiple("0.05", 0, 1)
     scores, cyclic = calc.SCORES.of(ring, form=Numbers("ABC")), calc.CYCLIC_FLOW.of(ring)
     advantages = tuple(pairwise.advantages(calc.table(ring)).values())
@@ -48,7 +48,7 @@ def maximal_lottery(draw: Draws) -> Setting:
             "The shape of the table": f"${winner}$ beats both rivals, so it takes all the weight."
             if winner
             else f"It is a cycle. The flows opposite $A$, $B$ and $C$ have the sizes ${plain_sum([bc, ca, ab])}$.",
-            "The weights": f"{'They are' if winner else 'Dividing by that sum gives'} {weights.form.show(weights.answer)}.",
+            "The weights": f"Scaled to sum to 1, they are {weights.form.show(weights.answer)}.",
         },
     )
 
@@ -65,7 +65,7 @@ def hinge_gradient(draw: Draws) -> Setting:
         {
             "The margins": f"Against the rivals they are {listed(f'${tex(u)}$' for u in margins.values())}.",
             "The rivals": bullets(
-                f"${j}$: the margin is {'below 1, so the slope is $1$' if u < 1 else 'at least 1, so the slope is $0$'}."
+                f"${j}$: the margin is {'below' if u < 1 else 'at least'} 1, so the slope is ${int(bool(u < 1))}$."
                 for j, u in margins.items()
             ),
             "The true label": f"Its slope makes the sum 0, which gives {slopes.form.show(slopes.answer)}.",
@@ -81,7 +81,8 @@ def noisy_risk(draw: Draws) -> Setting:
     line = rf"{tex(1 - 2 * rho)}\,R + {tex(rho * k)}"
     return Setting(
         rf"A loss has $\phi(u) + \phi(-u) = {k}$, and each label is flipped with probability ${tex(rho)}$. A score "
-        f"function has the risk ${tex(clean if forwards else noisy)}$ on {known} labels. Find its risk on {wanted} ones.",
+        f"function has the risk ${tex(clean if forwards else noisy)}$ on {known} labels. "
+        f"Find its risk on {wanted} ones.",
         calc.NOISY_RISK.of(clean, rho, k) if forwards else calc.CLEAN_RISK.of(noisy, rho, k),
         {
             "What the noise does": rf"It turns the clean risk $R$ into $(1 - 2\rho)R + \rho k = {line}$.",

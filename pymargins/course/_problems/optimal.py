@@ -24,7 +24,7 @@ from pymargins.losses import MarginLoss, hinge, squared
 
 def _scaled(draw: Draws) -> tuple[Any, MarginLoss, str]:
     scale, phi = sp.Integer(draw.pick([1, 1, 2, 3, 5, 10])), draw.pick([hinge, squared, squared])
-    return scale, phi, the_loss(phi) if scale == 1 else f"${scale}$ times {the_loss(phi)}"
+    return scale, phi, the_loss(phi, scale)
 
 
 def optimal_risk(draw: Draws) -> Setting:
@@ -37,16 +37,16 @@ def optimal_risk(draw: Draws) -> Setting:
         if phi == squared
         else "The risk is lowest at the corner on the likelier label's side"
     )
-    terms = rf"{tex(eta)} \times {tex(phi(best))} + {tex(1 - eta)} \times {tex(phi(-best))}"
+    terms = rf"{tex(eta)} \times {tex(scale * phi(best))} + {tex(1 - eta)} \times {tex(scale * phi(-best))}"
     return Setting(
         rf"Let $\eta = {tex(eta)}$, and take {loss}. Find (a) the optimal risk $H(\eta)$, and (b) the optimal wrong "
         r"risk $H^-(\eta)$.",
         Parts({"a": least, "b": wrong}),
         {
             "A best score": f"{why}, so take $s = {tex(best)}$.",
-            "Its risk": rf"$H = {scale} \times ({terms}) = {tex(least.answer)}$.",
-            "The best wrong score": "The loss is convex and calibrated, so this is $0$. "
-            rf"Hence $H^- = {scale} \times \phi(0) = {tex(wrong.answer)}$.",
+            "Its risk": f"$H = {terms} = {tex(least.answer)}$.",
+            "The wrong side": "The loss is convex and calibrated, so nothing there beats the score 0. "
+            rf"Hence $H^- = \phi(0) = {tex(wrong.answer)}$.",
         },
     )
 
@@ -63,9 +63,13 @@ def regret_bound(draw: Draws) -> Setting:
         {
             "The excess risk": f"${tex(least + excess)} - {tex(least)} = {tex(excess)}$.",
             r"The function $\psi$": rf"For this loss, $\psi(\theta) = {formula}$.",
-            "Solve": rf"${formula} = {tex(excess)}$ gives $\theta = {tex(theta)}$.",
+            "Solve": rf"$\psi(\theta) = {tex(excess)}$ gives $\theta = {tex(theta)}$.",
         },
     )
+
+
+def _marked(options: list[Any]) -> list[str]:
+    return [rf"\underline{{{tex(x)}}}" if x == min(options) else tex(x) for x in options]
 
 
 def hinge_minimum(draw: Draws) -> Setting:
@@ -87,10 +91,12 @@ def hinge_minimum(draw: Draws) -> Setting:
             "Sort, and add up the tails": f"In order, $p = ({', '.join(map(tex, ordered))})$. So "
             f"{listed(f'$T_{i} = {tex(sum(ordered[i:]))}$' for i in range(len(p)))}.",
             "The recursion": bullets(
-                rf"$G_{j} = \min({', '.join(map(tex, options))}) = {tex(min(options))}$."
+                rf"$G_{j} = \min({', '.join(_marked(options))}) = {tex(min(options))}$."
                 for j, options in enumerate(calc.recursion(ordered), start=1)
             ),
-            "The least risk": f"$G_{len(p)} - 1 = {tex(best.risk)}$, at $s = ({', '.join(map(tex, best.scores))})$.",
+            "The least risk": f"$G_{len(p)} - 1 = {tex(best.risk)}$. Following the underlined terms back "
+            f"gives {given('s', dict(zip('ABCD', best.scores, strict=False)))}. Where two are underlined, "
+            "either may be followed, and this is the choice with most labels on top.",
             "The top block": verdict,
         },
     )

@@ -45,9 +45,11 @@ class Explorer:
 
 
 def scenes() -> dict[str, Any]:
-    from pymargins.plot._explorers import part1, part2, part3
+    from pymargins.plot._explorers import applied, optimal, part1, part2
 
-    return {build.__name__: build for build in (*part1.SCENES, *part2.SCENES, *part3.SCENES)}
+    return {
+        build.__name__: build for build in (*part1.SCENES, *part2.SCENES, *optimal.SCENES, *applied.SCENES)
+    }
 
 
 def explorer(name: str) -> Explorer:
@@ -56,8 +58,8 @@ def explorer(name: str) -> Explorer:
     Parameters
     ----------
     name
-        ``"risk"``, ``"reflection"``, ``"threshold"``, ``"margins"``, ``"pairs"``, ``"cycle"``, ``"bound"`` or
-        ``"simplex"``, in the order of the chapters.
+        ``"risk"``, ``"reflection"``, ``"threshold"``, ``"margins"``, ``"pairs"``, ``"cycle"``, ``"bound"``,
+        ``"simplex"``, ``"rules"`` or ``"outlier"``, in the order of the chapters. The last needs scikit-learn.
     """
     if not isinstance(name, str) or name not in scenes():
         raise ValueError(f"name is {name!r}, but the explorers are {', '.join(scenes())}.")

@@ -30,7 +30,9 @@ def _lottery() -> dict[str, Any]:
     flows = [2 * chance - 1 for chance in RING.values()]
     is_ring = sp.Or(*(sp.And(*(way * flow >= 0 for flow in flows)) for way in (1, -1)))
     facing = largest(dict(zip("CAB", map(abs, flows), strict=True)))
-    return {a: sp.And(*(2 * TABLE[a, b] >= 1 for b in "ABC" if b != a)) | (is_ring & facing[a]) for a in "ABC"}
+    return {
+        a: sp.And(*(2 * TABLE[a, b] >= 1 for b in "ABC" if b != a)) | (is_ring & facing[a]) for a in "ABC"
+    }
 
 
 def rules() -> Scene:
@@ -44,7 +46,10 @@ def rules() -> Scene:
     }
     marks = [Mark("text", (i, 0), style.label_colour(i), [label]) for i, label in enumerate("ABC")]
     for row, (rule, wins) in enumerate(winners.items(), start=1):
-        marks += [Mark("text", (-1.6, -row), INK, [rule]), Mark("line", (-0.3, -row, 2.3, -row), style.RULE, width=1)]
+        marks += [
+            Mark("text", (-1.6, -row), INK, [rule]),
+            Mark("line", (-0.3, -row, 2.3, -row), style.RULE, width=1),
+        ]
         marks += [Mark("dot", (i, -row), style.label_colour(i), when=wins[a]) for i, a in enumerate("ABC")]
     return Scene(
         "Five rules on one table",
@@ -55,7 +60,10 @@ def rules() -> Scene:
 
 
 #: Ten points of the class +1. The class -1 is their mirror image through the origin.
-_CLOUD = np.array([(0.7, 0.9), (1.0, -0.4), (1.3, 1.8), (1.5, 0.4), (1.7, -1.3), (0.4, -1.6), (2.1, 1.1), (2.3, -0.5), (0.6, 2.3), (1.2, -2.2)])  # fmt: skip
+_CLOUD = np.c_[
+    [0.7, 1.0, 1.3, 1.5, 1.7, 0.4, 2.1, 2.3, 0.6, 1.2],
+    [0.9, -0.4, 1.8, 0.4, -1.3, -1.6, 1.1, -0.5, 2.3, -2.2],
+]
 POINTS, LABELS = np.concatenate([_CLOUD, -_CLOUD]), np.repeat([1, -1], len(_CLOUD))
 
 
@@ -88,7 +96,10 @@ def outlier() -> Scene:
     across, up = sp.symbols("across up", real=True)
     places = list(product(range(-16, 17, 2), range(-6, 7, 2)))
     place = snap((across + 16) / 2 * 7 + (up + 6) / 2)
-    marks = [Mark("dot" if y > 0 else "ring", x.tolist(), PLUS if y > 0 else MINUS) for x, y in zip(POINTS, LABELS, strict=True)]
+    marks = [
+        Mark("dot" if y > 0 else "ring", x.tolist(), PLUS if y > 0 else MINUS)
+        for x, y in zip(POINTS, LABELS, strict=True)
+    ]
     mistakes = {}
     for n, phi in enumerate((hinge, logistic, squared, sigmoid)):
         lines = [boundary(phi, at) for at in places]
@@ -103,7 +114,16 @@ def outlier() -> Scene:
             Slider(across, "Outlier, across", -16, 16, 2, -12, dragged=X),
             Slider(up, "Outlier, up", -6, 6, 2, 4, dragged=Y),
         ],
-        [Panel("Filled points are +1, hollow ones −1", (-17, 17), (-7, 7.5), marks, "first feature", takes_drags=True)],
+        [
+            Panel(
+                "Filled points are +1, hollow ones −1",
+                (-17, 17),
+                (-7, 7.5),
+                marks,
+                "first feature",
+                takes_drags=True,
+            )
+        ],
         mistakes,
     )
 

@@ -54,11 +54,12 @@ customElements.get("margin-explorer") || customElements.define("margin-explorer"
       const fill = (points, opacity) => `<polygon points="${points.join(" ")}" style="fill:${colour}" opacity="${opacity}"/>`;
       const stroke = (points) => `<polyline points="${points.join(" ")}" fill="none" style="stroke:${colour}"
         stroke-width="${at(mark.width)}" stroke-linejoin="round" ${mark.dashed ? 'stroke-dasharray="5 4"' : ""}/>`;
-      if (mark.kind === "curve" || mark.kind === "area") {
-        const isArea = mark.kind === "area", [first, second] = mark.at.map(along);
+      const isArea = mark.kind === "area", isGraph = isArea || mark.kind === "curve", name = isGraph ? text : mark.legend;
+      const key = isArea ? `9px solid ${colour}; opacity: 0.45` : `2px ${mark.dashed ? "dashed" : "solid"} ${colour}`;
+      if (name) legend += `<span><i style="border-top: ${key}"></i>${markup(name)}</span>`;
+      if (isGraph) {
+        const [first, second] = mark.at.map(along);
         shapes += isArea ? fill([...first, ...second.reverse()], 0.35) : stroke(first);
-        const key = isArea ? `9px solid ${colour}; opacity: 0.45` : `2px ${mark.dashed ? "dashed" : "solid"} ${colour}`;
-        if (text) legend += `<span><i style="border-top: ${key}"></i>${markup(text)}</span>`;
         continue;
       }
       const points = mark.at.flatMap((f, i) => (i % 2 ? [] : [[px(at(f)), py(at(mark.at[i + 1]))]]));
@@ -107,7 +108,7 @@ customElements.get("margin-explorer") || customElements.define("margin-explorer"
           if (!c.options) input.nextElementSibling.textContent = show(values[i]);
         });
         const boxes = [...form.querySelectorAll(".panel")], stacked = boxes.at(-1).offsetTop > boxes[0].offsetTop;
-        const height = form.clientWidth > 480 ? 220 : stacked ? 160 : 190;
+        const height = form.clientWidth > 480 ? (boxes.length > 1 ? 220 : 320) : stacked ? 160 : 190;
         boxes.forEach((box, i) => (box.innerHTML = drawPanel(scene.panels[i], at, box.clientWidth || 300, height)));
         Object.values(scene.readouts).forEach((f, i) => (form.querySelectorAll("dd")[i].textContent = show(at(f))));
       };

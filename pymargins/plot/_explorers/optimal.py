@@ -71,6 +71,7 @@ def simplex() -> Scene:
     regions = [
         ([centre, meeting, midpoint], REGRET),
         ([centre, (1, 0, 0), meeting], _HINGE),
+        ([midpoint, (1, 0, 0), meeting], style.RULE),
     ]
     marks = [
         Mark("polygon", [round(v, 4) for q in corners for v in _on_page([q[i] for i in order])], colour)

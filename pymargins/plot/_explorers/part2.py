@@ -1,6 +1,5 @@
 """The explorers of chapters 4 to 6."""
 
-from collections.abc import Mapping
 from typing import Any
 
 import sympy as sp
@@ -30,6 +29,7 @@ _HINGE = style.loss_colour(hinge)
 
 #: The pairs of a ring, with the symbol for the first label's chance.
 RING = {(a, b): sp.Symbol(f"q_{a}{b}", real=True) for a, b in ("AB", "BC", "CA")}
+TABLE = RING | {(b, a): 1 - chance for (a, b), chance in RING.items()}
 
 
 def _score_sliders(*values: float, reach: float) -> list[Slider]:
@@ -113,7 +113,8 @@ def ring_sliders() -> list[Slider]:
     return [Slider(q, f"{a} over {b}, q_{{{a}{b}}}", 0, 1, 0.05, value) for ((a, b), q), value in opening]
 
 
-def graph(q: Mapping[tuple[str, str], Any]) -> Panel:
+def graph() -> Panel:
+    q = TABLE
     corner = {"A": (0.0, 1.0), "B": (1.0, -0.7), "C": (-1.0, -0.7)}
     marks = [Mark("text", at, _COLOURS[label], [label]) for label, at in corner.items()]
     for a, b in [way for pair in RING for way in (pair, pair[::-1])]:
@@ -128,10 +129,14 @@ def graph(q: Mapping[tuple[str, str], Any]) -> Panel:
     return Panel("Who beats whom", (-1.5, 1.5), (-1.15, 1.2), marks)
 
 
+def votes() -> dict[str, Any]:
+    """Each label's wins less its defeats."""
+    return {a: sum(sp.sign(2 * TABLE[a, b] - 1) for b in _S if b != a) for a in _S}
+
+
 def cycle() -> Scene:
-    q = RING | {(b, a): 1 - chance for (a, b), chance in RING.items()}
     advantages = pairwise.advantages(RING)
-    contests = {a: sum(sp.sign(2 * q[a, b] - 1) for b in _S if b != a) for a in _S}
+    contests = votes()
     forward, backward = (
         flag(sp.And(*(way * (2 * chance - 1) > 0 for chance in RING.values()))) for way in (1, -1)
     )
@@ -140,7 +145,7 @@ def cycle() -> Scene:
     return Scene(
         "Three specialists",
         ring_sliders(),
-        [graph(q), Panel("Signed advantages", (-0.6, 2.6), (-reach, reach), bars, list(_S))],
+        [graph(), Panel("Signed advantages", (-0.6, 2.6), (-reach, reach), bars, list(_S))],
         {
             "Cycle": Words(forward + 2 * backward, ["none", "A → B → C → A", "A → C → B → A"]),
             "Condorcet winner": which({a: sp.Eq(contests[a], 2) for a in _S}),

@@ -52,7 +52,7 @@ class Words:
     """The option at the position that a formula gives."""
 
     position: Any
-    options: Sequence[str]
+    options: Sequence[Any]
 
 
 def flag(condition: Any) -> Any:
@@ -96,6 +96,8 @@ class Mark:
     #: How far the text stands to the right and above its point, in pixels.
     offset: tuple[Any, Any] = (0, 0)
     when: Any = True
+    #: The legend of a line.
+    legend: str = ""
 
 
 def bar(x: float, height: Any, colour: str | Words, half_width: float = 0.3) -> list[Mark]:

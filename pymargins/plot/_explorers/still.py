@@ -56,7 +56,7 @@ def _draw_mark(ax: Axes, mark: Mark, opening: _Opening) -> None:
     if mark.kind == "polygon":
         ax.fill(x, y, color=colour, alpha=0.55, lw=0)
     elif mark.kind == "line":
-        ax.plot(x, y, **stroke)
+        ax.plot(x, y, label=mark.legend, **stroke)
     elif mark.kind == "arrow":
         style.arrow(ax, (x[0], y[0]), (x[1], y[1]), colour, lw=stroke["lw"])
     elif mark.kind != "text":
@@ -75,7 +75,12 @@ def _draw_panel(ax: Axes, panel: Panel, opening: _Opening) -> None:
         if opening.value(mark.when):
             _draw_mark(ax, mark, opening)
     if ax.get_legend_handles_labels()[0]:
-        ax.legend(loc="upper center", fontsize=8.5, frameon=True, edgecolor="none")
+        ax.legend(
+            loc="upper center" if any(m.kind == "curve" for m in panel.marks) else "lower right",
+            fontsize=8.5,
+            frameon=True,
+            edgecolor="none",
+        )
     if not panel.axis:
         ax.set_axis_off()
     elif isinstance(panel.axis, str):
