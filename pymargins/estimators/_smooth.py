@@ -17,7 +17,7 @@ def solve_smooth(problem: Problem, shape: Shape, tol: float) -> Iterator[Iterate
     margins = problem.margins(theta)
     objective = problem.total(shape.values(margins))
     gradient = problem.gradient(shape.slopes(margins))
-    stalls = 0
+    stalls, least_gap = 0, np.inf
     while stalls < 5:
         step = -problem.inverse_hessian(_curvatures(shape, margins, objective / problem.costs.sum()))(
             gradient
@@ -29,7 +29,8 @@ def solve_smooth(problem: Problem, shape: Shape, tol: float) -> Iterator[Iterate
         gradient = problem.penalty_gradient(theta) + problem.gradient(shape.slopes(margins))
         # The penalty's curvature bounds what W can still gain. Newton's model also sees the intercept.
         gap = max(problem.dual_penalty(gradient), decrement) / objective
-        stalls = stalls + 1 if objective > previous * (1 - 1e-14) else 0
+        stalls = 0 if objective < previous * (1 - 1e-14) or gap < 0.9 * least_gap else stalls + 1
+        least_gap = min(least_gap, gap)
         yield Iterate(
             theta, objective, float(gap), gap <= tol and decrement <= max(tol**2, 1e-13) * objective
         )
