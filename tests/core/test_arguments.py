@@ -15,7 +15,10 @@ from pymargins._core.arguments import real_array
 from pymargins.losses import exponential, hinge, smooth_hinge
 
 SHARED = {"y": 1, "phi": hinge, "p_a": 0.5, "p_b": 0.25, "d": 0.5, "p": [0.5, 0.5], "marginal": [0.5, 0.5]}
-GOOD = {binary: SHARED | {"eta": [0.25, 0.5], "s": [1, 2], "f": [1, 2]}, multiclass: SHARED | {"s": [1, 2]}}
+GOOD = {
+    binary: SHARED | {"eta": [0.25, 0.5], "s": [1, 2], "f": [1, 2]},
+    multiclass: SHARED | {"s": [1, 2], "name": "softmax"},
+}
 
 
 def takers(*names, modules=GOOD):
@@ -23,6 +26,8 @@ def takers(*names, modules=GOOD):
     for module in modules:
         for title in module.__all__:
             function = getattr(module, title)
+            if not inspect.isfunction(function):
+                continue
             good = {k: v for k, v in GOOD[module].items() if k in inspect.signature(function).parameters}
             for name in sorted(good.keys() & set(names)):
                 yield pytest.param(
