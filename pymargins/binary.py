@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from pymargins import _fast
 from pymargins._core import arguments as _check
 from pymargins._core.arguments import Argument, argument
 from pymargins._core.blocks import evaluate
@@ -51,7 +52,7 @@ def loss(y: Any, s: Any, phi: Phi) -> Any:
     """
     phi, y, s = as_loss(phi), _check.binary_labels(y), _score(s)
     _check.one_label_per_case(y, s)
-    return evaluate(lambda y, s: phi._values(y * s), y, s, exact=phi._symbolic)
+    return evaluate(lambda y, s: phi._values(y * s), y, s, exact=phi._symbolic, fast=_fast.binary_loss(phi))
 
 
 def decide(s: Any) -> Any:

@@ -66,10 +66,10 @@ class Argument:
         return 1e-6 if rounded else 0.0
 
     def convert(self, block: Array, exact: bool) -> Array:
-        """A block of `values` as checked float64 numbers or SymPy values."""
+        """A block of `values` as checked float64 numbers, SymPy values or positions."""
         if exact and not self.positions:
             block = numbers.each(numbers.exact, block)
-        else:
+        elif not (self.positions and block.dtype.kind in "iu"):
             try:
                 block = np.asarray(block, dtype=np.float64, order="C")
             except OverflowError:
@@ -82,7 +82,7 @@ class Argument:
                     f"{self.name} holds {culprit}, but this needs floats. Substitute real numbers."
                 ) from None
         self.check(self, block)
-        return block.astype(np.intp) if self.positions else block
+        return block.astype(np.intp, copy=False) if self.positions else block
 
     def refuse(self, block: Array, bad: Array, rule: str) -> None:
         if bad.any():
@@ -216,9 +216,9 @@ def holds_booleans(values: Array) -> bool:
 
 
 def finite(arg: Argument, block: Array) -> None:
-    bad = (
-        numbers.undefined(block) | numbers.infinite(block) if numbers.is_exact(block) else ~np.isfinite(block)
-    )
+    if not numbers.is_exact(block) and np.isfinite(block).all():
+        return
+    bad = numbers.undefined(block) | numbers.infinite(block)
     arg.refuse(block, bad, "it must be a finite real number. Replace or drop such entries")
 
 
@@ -281,6 +281,8 @@ def binary_labels(y: Any) -> Argument:
     rule = "binary labels are -1 and +1. For labels 0/1 or booleans, pass 2*y - 1"
 
     def check(arg: Argument, block: Array) -> None:
+        if not numbers.is_exact(block) and (np.abs(block) == 1).all():
+            return
         finite(arg, block)
         off = block * block - 1
         arg.refuse(block, numbers.negative(off) | numbers.negative(-off), rule)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from itertools import combinations
 from math import prod
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 
@@ -14,10 +14,13 @@ from pymargins._core.numbers import Array
 #: Numbers in a block. A few float64 temporaries of this size fit a processor's second-level cache.
 BLOCK = 2**15
 
+Formula: TypeAlias = Callable[..., Array | tuple[Array, ...]]
+
 
 def evaluate(
-    formula: Callable[..., Array | tuple[Array, ...]],
+    formula: Formula,
     *arguments: Argument,
+    fast: Formula | None = None,
     exact: bool = False,
     finite: bool = False,
     terms: int = 1,
@@ -28,6 +31,7 @@ def evaluate(
     `formula` takes one array for each argument, with a case in each row, and returns a row for each case.
     `exact` forces SymPy arithmetic. `terms` is the work in one case and `width` the size of its largest
     temporary, where these exceed the size of its arguments. `finite` refuses a result that overflows float32.
+    `fast` takes the place of `formula` on floats.
     """
     batch = _batch_shape(arguments)
     width = max(width, *(prod(a.values.shape[len(a.batch) :]) for a in arguments if not a.shared))
@@ -36,6 +40,8 @@ def evaluate(
         largest = max(arguments, key=lambda a: a.values.size)
         work = max(prod(batch) * max(terms, width), largest.values.size)
         limits.check_exact(largest.name, work, symbols=any(a.symbols for a in arguments))
+    elif fast is not None:
+        formula = fast
     chosen = [a.precision for a in arguments if a.precision is not None]
     single = bool(chosen) and all(precision == np.float32 for precision in chosen)
 

@@ -41,7 +41,7 @@ class Labels:
 
     def order_in(self, other: "Labels") -> list[int] | slice:
         """The index that puts an axis labelled by `other` in this order."""
-        if list(self.names) == list(other.names):
+        if self.names == other.names or list(self.names) == list(other.names):  # Long ranges stay ranges.
             return slice(None)
         if self.named != other.named:
             with_names, without = (self, other) if self.named else (other, self)
@@ -105,6 +105,9 @@ class Labels:
 
     def _in_range(self, arg: Argument, block: Array) -> None:
         k = len(self)
+        if block.dtype.kind in "iu" and block.min(initial=0) >= 0 and block.max(initial=0) < k:
+            return
+        block = block.astype(np.float64, copy=False)
         bad = ~((block >= 0) & (block < k) & (block == np.floor(block)))
         hint = ". Labels start at 0: if yours are 1..K, pass y - 1" if (block == k).any() else ""
         arg.refuse(block, bad, f"with K = {k} scores a label is a whole number from 0 to {k - 1}{hint}")

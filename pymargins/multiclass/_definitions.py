@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from pymargins import _fast
 from pymargins._core import arguments as _check
 from pymargins._core import limits
 from pymargins._core.arguments import Argument, argument
@@ -25,7 +26,6 @@ def _observed(y: Any, s: Any) -> tuple[Labels, Argument, Argument]:
 
 def _uncertain(p: Any, s: Any) -> tuple[Labels, Argument, Argument]:
     labels, s = vector("s", s, _check.score)
-    limits.check_pairs("s", len(labels))
     return labels, labels.align("p", p, _check.distribution), s
 
 
@@ -130,7 +130,8 @@ def loss(y: Any, s: Any, phi: Phi, weights: Any = None) -> Any:
     """
     phi = as_loss(phi)
     labels, y, s = _observed(y, s)
-    return evaluate(lambda *block: _loss(phi, *block), y, s, *labels.weights(weights), exact=phi._symbolic)
+    tables, fast = labels.weights(weights), _fast.loss(phi, weights)
+    return evaluate(lambda *block: _loss(phi, *block), y, s, *tables, exact=phi._symbolic, fast=fast)
 
 
 def loss_and_gradient(y: Any, s: Any, phi: Phi, weights: Any = None) -> tuple[Any, Any]:
@@ -158,12 +159,15 @@ def loss_and_gradient(y: Any, s: Any, phi: Phi, weights: Any = None) -> tuple[An
         gradient[_is_rival(y, len(labels))] = 0 - slopes.ravel()
         return value, gradient
 
-    value, gradient = evaluate(both, y, s, *labels.weights(weights), exact=phi._symbolic)
+    fast = _fast.loss_and_gradient(phi, weights)
+    value, gradient = evaluate(both, y, s, *labels.weights(weights), exact=phi._symbolic, fast=fast)
     return value, labels.restore(gradient)
 
 
 def conditional_risk(p: Any, s: Any, phi: Phi, weights: Any = None) -> Any:
     r"""The expected all-pairs loss, :math:`R_p(s) = \sum_y p_y\,\ell(y, s)`.
+
+    For the hinge on floats, without weights, the time grows as K log K and K has no limit.
 
     Examples
     --------
@@ -180,7 +184,10 @@ def conditional_risk(p: Any, s: Any, phi: Phi, weights: Any = None) -> Any:
         losses = [_loss(phi, np.full(len(s), y), s, weights) for y in range(k)]
         return total(times(p, np.stack(losses, axis=1)))
 
-    return evaluate(risk, p, s, *labels.weights(weights), exact=phi._symbolic, terms=k * k)
+    fast = _fast.conditional_risk(phi, weights, k)
+    if fast is None or p.exact or s.exact:
+        limits.check_pairs("s", k)
+    return evaluate(risk, p, s, *labels.weights(weights), exact=phi._symbolic, terms=k * k, fast=fast)
 
 
 def _pair_risk(phi: MarginLoss, p_a: Array, p_b: Array, d: Array) -> Array:
