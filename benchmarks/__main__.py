@@ -1,0 +1,78 @@
+"""Print the tables of docs/performance.md."""
+
+import argparse
+import os
+import platform
+import re
+import sys
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from functools import partial
+from importlib import metadata
+from pathlib import Path
+
+from benchmarks import tables
+
+_PACKAGES = ["numpy", "scipy", "torch", "scikit-learn", "cvxpy", "clarabel", "choix"]
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
+    parser.add_argument(
+        "only", nargs="?", default="", help="run the rows whose table, work or peer contains this text"
+    )
+    only = parser.parse_args().only
+    comparisons = {
+        f"{row.work.name} against {row.peer_name}": partial(tables.comparison_row, row)
+        for row in tables.COMPARISONS
+    }
+    growth = {work.name: partial(tables.growth_row, work) for work in tables.GROWTH}
+    done = [
+        *_table("Peers", tables.COMPARISON_COLUMNS, comparisons, only),
+        *_table("Growth", tables.GROWTH_COLUMNS, growth, only),
+        *_table("Import", tables.IMPORT_COLUMNS, {"import pymargins": tables.import_row}, only),
+    ]
+    if not done:
+        parser.error(f"no row contains {only!r}. Try 'hinge', 'peers', 'growth' or 'import'.")
+    print(f"### Machine\n\n{_machine()}")
+    return 0 if all(done) else 1
+
+
+def _table(
+    title: str, columns: list[str], rows: Mapping[str, Callable[[], list[str]]], only: str
+) -> list[bool]:
+    """Print the chosen rows, and say of each whether it could be measured."""
+    chosen = [name for name in rows if only.lower() in f"{title} {name}".lower()]
+    if not chosen:
+        return []
+    print(f"### {title}\n\n| {' | '.join(columns)} |\n{'|---' * len(columns)}|")
+    done = [_row(name, rows[name]) for name in chosen]
+    print()
+    return done
+
+
+def _row(name: str, measure: Callable[[], list[str]]) -> bool:
+    try:
+        print(f"| {' | '.join(measure())} |", flush=True)
+        return True
+    except ImportError as error:
+        reason = f"{error}. Install the peers from the checkout: pip install -e '.[bench]'"
+    except AssertionError as error:
+        reason = f"the two answers differ.{error}"
+    print(f"Skipped {name}: {reason}", file=sys.stderr)
+    return False
+
+
+def _machine() -> str:
+    processor, versions = platform.processor() or "Unknown processor", [f"Python {platform.python_version()}"]
+    with suppress(OSError, IndexError):
+        processor = re.findall(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())[0]
+    for package in _PACKAGES:
+        with suppress(metadata.PackageNotFoundError):
+            versions.append(f"{package} {metadata.version(package)}")
+    system = f"{platform.system()} {platform.machine()}"
+    return f"{processor}, one thread on {os.cpu_count()} logical cores, {system}.\n{', '.join(versions)}."
+
+
+if __name__ == "__main__":
+    sys.exit(main())
