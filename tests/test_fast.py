@@ -143,7 +143,7 @@ def test_little_memory(call):
 @each_call
 @pytest.mark.parametrize("bad", [np.nan, np.inf, -np.inf])
 def test_a_bad_score_in_the_last_block(call, bad):
-    y, s = batch(40_000, 16)
+    y, s = batch(140_000, 16)
     s[-1, 0] = bad
     with pytest.raises(ValueError, match=f"s holds {bad}, but it must be a finite"):
         call(y, s)

@@ -40,8 +40,10 @@ def evaluate(
         largest = max(arguments, key=lambda a: a.values.size)
         work = max(prod(batch) * max(terms, width), largest.values.size)
         limits.check_exact(largest.name, work, symbols=any(a.symbols for a in arguments))
-    elif fast is not None:
-        formula = fast
+    size = BLOCK
+    if fast is not None and not exact:
+        # It does so little in each block that the calls themselves would be a fifth of the time.
+        formula, size = fast, 4 * BLOCK
     chosen = [a.precision for a in arguments if a.precision is not None]
     single = bool(chosen) and all(precision == np.float32 for precision in chosen)
 
@@ -49,7 +51,7 @@ def evaluate(
     # Overflow gives an infinite loss, which is allowed. NaN is refused where it can arise.
     with np.errstate(all="ignore"):
         readers = [_reader(a, batch, exact) for a in arguments]
-        for block in _blocks(batch, max(1, BLOCK // width)):
+        for block in _blocks(batch, max(1, size // width)):
             result = formula(*(read(block) for read in readers))
             parts = result if isinstance(result, tuple) else (result,)
             outputs = outputs or [
