@@ -1,5 +1,6 @@
 """The other side. Each function prepares its input, untimed, and returns a `Peer`."""
 
+import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
 from importlib import import_module
@@ -103,11 +104,18 @@ def crammer_singer(x: Array, y: Array) -> Peer:
     svm = import_module("sklearn.svm")
     model = svm.LinearSVC(multi_class="crammer_singer", fit_intercept=False, random_state=0)
 
+    def call() -> Array:
+        with warnings.catch_warnings():
+            warnings.filterwarnings(
+                "ignore", "Liblinear failed to converge"
+            )  # Its defaults are what is timed.
+            return model.fit(x, y).coef_
+
     def check(ours: Array, theirs: Array) -> None:
         agree = (x @ ours.T).argmax(axis=1) == (x @ theirs.T).argmax(axis=1)
         assert_allclose(agree.mean(), 1, atol=0.01)
 
-    return Peer(lambda: model.fit(x, y).coef_, check)
+    return Peer(call, check)
 
 
 def one_solve_each(q: Array) -> Peer:
