@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: book serve pdf offline address class homework lab test test-site test-install notebooks clean
+.PHONY: book serve pdf offline address class homework lab test test-site test-install bench notebooks clean
 
 book: .venv/installed
 	$(BIN)/jupyter-book build . --all --warningiserror --nitpick --keep-going
@@ -53,6 +53,11 @@ test-site: .venv/installed-dev book
 # Install the wheel and the git URL into a new environment, and use each outside the checkout.
 test-install: .venv/installed-dev
 	$(BIN)/pytest -m install
+
+# ROWS=hinge runs only the rows whose names hold that text.
+bench: .venv/installed
+	$(BIN)/pip install --quiet --disable-pip-version-check -e ".[bench]"
+	$(BIN)/python -m benchmarks $(ROWS)
 
 # Run the notebooks and store their outputs, which nbval then holds them to.
 notebooks: .venv/installed

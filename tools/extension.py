@@ -1,6 +1,7 @@
 """The book's own Sphinx extension."""
 
 import os
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +10,15 @@ from sphinx.application import Sphinx
 from sphinx.config import Config
 
 from tools import address, browser, copies, edition, media, pages
+
+
+def _use_every_core(app: Sphinx, config: Config) -> None:
+    """Run the notebooks side by side. Jupyter Book has no option for it, and forking is safe only on Linux."""
+    if sys.platform == "linux":
+        app.parallel = min(4, os.cpu_count() or 1)
+        os.environ.setdefault("OMP_NUM_THREADS", "1")
+        # This one declares nothing, and only numbers the chapters after they have all been read.
+        app.extensions["sphinx_multitoc_numbering"].parallel_read_safe = True
 
 
 def _show_repository(app: Sphinx, config: Config) -> None:
@@ -59,6 +69,7 @@ def _add_student_copies(app: Sphinx, error: Exception | None) -> None:
 
 
 def setup(app: Sphinx) -> dict[str, bool]:
+    app.connect("config-inited", _use_every_core)
     app.connect("config-inited", _show_repository)
     app.connect("source-read", _convert_source)
     app.connect("html-page-context", _drop_thebe, priority=900)

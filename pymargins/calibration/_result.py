@@ -45,7 +45,7 @@ class Analysis:
     reason: str
     #: ``"symbolic"`` if the verdict is proved, and ``"numeric"`` if it is evidence.
     method: Literal["symbolic", "numeric"]
-    #: Whether the loss is convex: proved where SymPy can, and otherwise judged from its values.
+    #: Whether the loss is convex. It is proved where SymPy can, and otherwise judged from its values.
     convex: bool
     #: Whichever of ``"minimizer"``, ``"optimal_risk"`` and ``"psi"`` have a closed form, as SymPy expressions
     #: in the real symbols ``eta``, for ½ < η < 1, and ``theta``. Each agrees with the numbers at over 500 points.

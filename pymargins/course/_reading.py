@@ -114,7 +114,8 @@ def items(answer: Any, names: Sequence[str]) -> list[Any]:
     if isinstance(pieces, (np.ndarray, sp.MatrixBase)):
         pieces = list(np.asarray(pieces).flat)
     if not isinstance(pieces, (Sequence, sp.Tuple)) or len(pieces) != len(names):
-        raise wrong_type(answer, f"{len(names)} answers in this order: ({', '.join(names)})")
+        order = "" if names[0].isdigit() else f" in this order: ({', '.join(names)})"
+        raise wrong_type(answer, f"{len(names)} answers{order}")
     return list(pieces)
 
 

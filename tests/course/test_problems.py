@@ -29,14 +29,14 @@ PINNED = {
     "hinge_pair": "73b0567663ad0a14",
     "advantages": "cdc6458782081720",
     "votes": "9028bdf64e4ba609",
-    "optimal_risk": "d6e12aa1ce3f8b36",
-    "regret_bound": "c1dbc7d99de6a351",
     "hinge_minimum": "12703beb4694a7d1",
     "rival_losses": "2330e09c2d985ed7",
     "hodge_split": "6b73e79dc86e4c68",
     "maximal_lottery": "bd304413953b6818",
     "hinge_gradient": "7db658920c0ea891",
-    "noisy_risk": "e2de808edebf17c7",
+    "optimal_risk": "aa3cd6f8854bd74a",
+    "regret_bound": "c284158d7a191d05",
+    "noisy_risk": "1be0bfd31b44b7db",
 }
 
 EDGES = {

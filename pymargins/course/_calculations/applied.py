@@ -32,7 +32,7 @@ ONLY_THE_STRONGEST = Mistake(
 )
 ONE_PUSH = Mistake("One push for the true label", "It appears in every margin, so its slope is a sum.")
 ONE_RHO = Mistake("1 − ρ used for 1 − 2ρ", "A flipped label pays k − φ(u), which takes away a second ρ.")
-K_IGNORED = Mistake("The constant k left out", "It is φ(u) + φ(−u), and it multiplies ρ.")
+K_IGNORED = Mistake("The constant k taken as 1", "It is φ(u) + φ(−u), for this loss.")
 WRONG_DIRECTION = Mistake("The formula used in the wrong direction", "Which of the two risks are you given?")
 
 
@@ -56,7 +56,7 @@ SCORES = Calculation(
     lambda ring: _split(ring).scores,
     (NOT_DIVIDED, lambda ring: pairwise.advantages(table(ring))),
     (slip.REVERSED_PREFERENCE, lambda ring: _split([1 - chance for chance in ring]).scores),
-    (CHANCES_FOR_FLOWS, lambda ring: [score / 2 for score in _split(ring).scores.values()]),
+    (slip.HALF_THE_ADVANTAGE, lambda ring: [score / 2 for score in _split(ring).scores.values()]),
 )
 
 CYCLIC_FLOW = Calculation(
@@ -65,11 +65,17 @@ CYCLIC_FLOW = Calculation(
     (WRONG_WAY_ROUND, lambda ring: -sum(flows(ring)) / 3),
     (SIGNS_DROPPED, lambda ring: sum(map(abs, flows(ring))) / 3),
     (CHANCES_FOR_FLOWS, lambda ring: sum(ring) / 3),
+    (slip.HALF_THE_ADVANTAGE, lambda ring: sum(flows(ring)) / 6),
 )
 
 CYCLIC_SHARE = Calculation(
     lambda *ring: _split(ring).cyclic_share,
     (GRADIENT_SHARE, lambda *ring: 1 - _split(ring).cyclic_share if any(flows(ring)) else 0),
+    (
+        Mistake("The cyclic flow given for its share", "Compare sums of squares."),
+        lambda *ring: sum(flows(ring)) / 3,
+    ),
+    (CHANCES_FOR_FLOWS, lambda *ring: _split([(1 + chance) / 2 for chance in ring]).cyclic_share),
     (ONE_SIDE, lambda *ring: _split(ring).cyclic_share / 3),
 )
 
@@ -84,6 +90,10 @@ def lottery(ring: Sequence[Any]) -> list[Any]:
 
 LOTTERY = Calculation(
     lottery,
+    (
+        Mistake("Weights that do not sum to 1", "Divide them by their sum."),
+        lambda ring: [abs(flows(ring)[i]) for i in (1, 2, 0)],
+    ),
     (OWN_WIN, lambda ring: _shares(flows(ring))),
     (CHANCES_FOR_FLOWS, lambda ring: _shares([*ring[1:], ring[0]])),
     (
@@ -110,7 +120,14 @@ SLOPES = Calculation(
     lambda y, s: multiclass.loss_and_gradient(y, s, hinge)[1],
     (STEP_FOR_SLOPE, lambda y, s: -multiclass.loss_and_gradient(y, s, hinge)[1]),
     (FAR_RIVALS, _pushes(lambda margin, least: True)),
-    (FAR_RIVALS, _pushes(lambda margin, least: margin <= 1)),
+    (
+        Mistake("The margin 1 counted", "At exactly 1 we take the slope to be 0."),
+        _pushes(lambda margin, least: margin <= 1),
+    ),
+    (
+        Mistake("Only rivals that lead counted", "The hinge still slopes between 0 and 1."),
+        _pushes(lambda margin, least: margin < 0),
+    ),
     (ONLY_THE_STRONGEST, _pushes(lambda margin, least: margin == least < 1)),
     (ONE_PUSH, _pushes(lambda margin, least: margin < 1, lambda n: -min(n, 1))),
 )

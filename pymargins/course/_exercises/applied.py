@@ -63,7 +63,7 @@ def _nine_mistakes(products: Any) -> Iterator[str]:
         yield "None of the products may be 0."
     # The risk is convex in w, so the best w has the opposite sign to its slope at 0.
     if not (slope := sum(logistic.derivative(sp.S.Zero) * product for product in products)):
-        yield "The best w is 0, so the mistakes depend on the labels and not on the products."
+        yield "The products sum to 0, so the best w is 0 and every score is 0."
     if (wrong := sum(bool(slope * product > 0) for product in products)) != 9:
         yield f"The loss chooses w {'<' if slope > 0 else '>'} 0, which errs on {wrong} of them."
 
@@ -114,6 +114,10 @@ EXERCISES: dict[str, Grader] = {
             "best difference": Calculation(
                 lambda w, defeats: sp.solve(_slope(w, defeats), _D)[0],
                 (slip.REVERSED_MARGIN, lambda w, defeats: sp.solve(_slope(defeats, w), _D)[0]),
+                (
+                    Mistake("The odds given for their logarithm", "That is the value of exp(d)."),
+                    lambda w, defeats: w / defeats,
+                ),
             ).of(_W, _L, form=Formula({"w": (1, 3, 10), "l": (1, 2, 7)})),
             "penalty": Calculation(
                 lambda: _penalty(2 * (_D / 2) ** 2),

@@ -47,7 +47,8 @@ def maximal_lottery(draw: Draws) -> Setting:
             "The flows": _flows(ring),
             "The shape of the table": f"${winner}$ beats both rivals, so it takes all the weight."
             if winner
-            else f"It is a cycle. The flows opposite $A$, $B$ and $C$ have the sizes ${plain_sum([bc, ca, ab])}$.",
+            else f"It is a cycle. The flows opposite $A$, $B$ and $C$ have the sizes "
+            f"${tex(bc)}$, ${tex(ca)}$ and ${tex(ab)}$.",
             "The weights": f"Scaled to sum to 1, they are {weights.form.show(weights.answer)}.",
         },
     )
@@ -75,7 +76,7 @@ def hinge_gradient(draw: Draws) -> Setting:
 
 def noisy_risk(draw: Draws) -> Setting:
     k, rho = sp.Integer(draw.pick([1, 2, 2, 4])), sp.Rational(draw.pick(range(10)), 20)
-    clean = k * draw.multiple("0.05", 0, 1)
+    clean = draw.multiple("0.1", 0, k)
     noisy, forwards = calc.NOISY_RISK.right(clean, rho, k), draw.one_in(2)
     known, wanted = ("clean", "noisy") if forwards else ("noisy", "clean")
     line = rf"{tex(1 - 2 * rho)}\,R + {tex(rho * k)}"

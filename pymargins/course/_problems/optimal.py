@@ -53,7 +53,7 @@ def optimal_risk(draw: Draws) -> Setting:
 
 def regret_bound(draw: Draws) -> Setting:
     scale, phi, loss = _scaled(draw)
-    theta, least = sp.Rational(draw.pick(range(11)), 20), scale * sp.Rational(draw.pick(range(1, 11)), 20)
+    theta, least = sp.Rational(draw.pick(range(8)), 10), scale * sp.Rational(draw.pick(range(1, 16)), 50)
     excess = scale * calc.psi(theta, phi)
     formula = sp.latex(scale * calc.formulas(phi)["psi"])
     return Setting(

@@ -109,7 +109,7 @@ def outlier() -> Scene:
         mistakes[f"Mistakes, {phi.name}"] = Words(place, wrong)
     marks.append(Mark("dot", (across, up), PLUS, ["drag me"], offset=(0, 15)))
     return Scene(
-        "One outlier against twenty points",
+        "One outlier, and the mistakes on the other twenty points",
         [
             Slider(across, "Outlier, across", -16, 16, 2, -12, dragged=X),
             Slider(up, "Outlier, up", -6, 6, 2, 4, dragged=Y),
