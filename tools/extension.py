@@ -1,7 +1,6 @@
 """The book's own Sphinx extension."""
 
 import os
-import sys
 from pathlib import Path
 from typing import Any
 
@@ -9,16 +8,14 @@ import nbformat
 from sphinx.application import Sphinx
 from sphinx.config import Config
 
-from tools import address, browser, copies, edition, media, pages
+from tools import address, browser, copies, edition, execution, media, pages
+
+_RUNS = execution.Runs()
 
 
-def _use_every_core(app: Sphinx, config: Config) -> None:
-    """Run the notebooks side by side. Jupyter Book has no option for it, and forking is safe only on Linux."""
-    if sys.platform == "linux":
-        app.parallel = min(4, os.cpu_count() or 1)
-        os.environ.setdefault("OMP_NUM_THREADS", "1")
-        # This one declares nothing, and only numbers the chapters after they have all been read.
-        app.extensions["sphinx_multitoc_numbering"].parallel_read_safe = True
+def _start_notebooks(app: Sphinx, env: Any, docnames: list[str]) -> None:
+    paths = (Path(env.doc2path(docname)) for docname in docnames)
+    _RUNS.start((path for path in paths if path.suffix == ".ipynb"), app.config.nb_execution_timeout)
 
 
 def _show_repository(app: Sphinx, config: Config) -> None:
@@ -40,7 +37,7 @@ def _convert_source(app: Sphinx, docname: str, source: list[str]) -> None:
     if path.suffix != ".ipynb":
         source[0] = pages.convert_links(source[0])
         return
-    notebook = nbformat.reads(source[0], as_version=4)
+    notebook = _RUNS.result(path)
     pages.convert_notebook(notebook)
     if app.builder.format == "latex":
         media.for_paper(notebook)
@@ -69,9 +66,9 @@ def _add_student_copies(app: Sphinx, error: Exception | None) -> None:
 
 
 def setup(app: Sphinx) -> dict[str, bool]:
-    app.connect("config-inited", _use_every_core)
+    app.connect("env-before-read-docs", _start_notebooks)
     app.connect("config-inited", _show_repository)
     app.connect("source-read", _convert_source)
     app.connect("html-page-context", _drop_thebe, priority=900)
     app.connect("build-finished", _add_student_copies)
-    return {"parallel_read_safe": True, "parallel_write_safe": True}
+    return {"parallel_read_safe": False, "parallel_write_safe": True}
