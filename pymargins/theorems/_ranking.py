@@ -21,12 +21,12 @@ def hodge_decomposition() -> TheoremResult:
             flow = {pair: 2 * chance - 1 for pair, chance in q.items()}
             gradient = {(a, b): s[a] - s[b] for a, b in q}
             yield Step(
-                rf"$K = {k}$: $s_a = \operatorname{{adv}}(a) / {k}$, and $q_{{ab}} - q_{{ba}} = s_a - s_b + c_{{ab}}$.",
+                rf"$K = {k}$: $s_a = \operatorname{{adv}}(a) / {k}$, and $q_{{ab}} - q_{{ba}} = s_a - s_b + Z_{{ab}}$.",
                 all(equal(s[a], advantages[a] / k) for a in range(k))
                 and all(equal(flow[pair], gradient[pair] + cyclic[pair]) for pair in q),
             )
             yield Step(
-                rf"$K = {k}$: $\sum_b c_{{ab}} = 0$ at each label $a$.",
+                rf"$K = {k}$: $\sum_b Z_{{ab}} = 0$ at each label $a$.",
                 all(equal(sum(cyclic[a, b] for b in range(k) if b != a), 0) for a in range(k)),
             )
             whole, explained, rest = (sum(part[pair] ** 2 for pair in q) for part in (flow, gradient, cyclic))
@@ -37,8 +37,8 @@ def hodge_decomposition() -> TheoremResult:
 
     return conclude(
         "The Hodge split",
-        r"With $s_a = \operatorname{adv}(a) / K$, the flow $f_{ab} = q_{ab} - q_{ba}$ is $s_a - s_b + c_{ab}$, where "
-        r"$\sum_b c_{ab} = 0$ and $\sum f_{ab}^2 = \sum (s_a - s_b)^2 + \sum c_{ab}^2$.",
+        r"With $s_a = \operatorname{adv}(a) / K$, the flow $f_{ab} = q_{ab} - q_{ba}$ is $s_a - s_b + Z_{ab}$, where "
+        r"$\sum_b Z_{ab} = 0$ and $\sum f_{ab}^2 = \sum (s_a - s_b)^2 + \sum Z_{ab}^2$.",
         "any q with every pair observed and equally weighted, on the linear scale, K = 3..5",
         steps(),
     )
