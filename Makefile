@@ -57,7 +57,7 @@ test-install: .venv/installed-dev
 # ROWS=hinge runs only the rows whose names hold that text.
 bench: .venv/installed
 	$(BIN)/pip install --quiet --disable-pip-version-check -e ".[bench]"
-	$(BIN)/python -m benchmarks $(ROWS)
+	$(BIN)/python -m benchmarks $(if $(ROWS),"$(ROWS)")
 
 # Run the notebooks and store their outputs, which nbval then holds them to.
 notebooks: .venv/installed
