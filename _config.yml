@@ -37,6 +37,7 @@ sphinx:
     language: en
     numfig_format: {figure: "Figure %s."}
     html_static_path: [book/_static]
+    templates_path: [book/_templates]
     html_css_files: [course.css]
     html_js_files: [course.js]
     html_context: {default_mode: auto}

@@ -1,6 +1,11 @@
 // Mend what the theme leaves out, mostly for keyboards and screen readers.
 function markScrollers() {
-  for (const box of document.querySelectorAll(".bd-article :is(pre, div.math, .output, mjx-container[display])")) {
+  // A formula that is wider than its line gets a line of its own, and scrolls.
+  for (const formula of document.querySelectorAll(".bd-article :is(p, li):not(td *) span.math > mjx-container")) {
+    const box = formula.closest(".unbroken") ?? formula.parentNode;
+    box.classList.toggle("wide", formula.firstChild.getBoundingClientRect().width + 8 > box.closest("p, li").clientWidth);
+  }
+  for (const box of document.querySelectorAll(".bd-article :is(pre, div.math, .wide, .output, mjx-container[display])")) {
     if (box.scrollWidth > box.clientWidth) box.tabIndex = 0;
   }
 }
@@ -10,10 +15,6 @@ addEventListener("load", async () => {
   for (const control of document.querySelectorAll(".search-button-field, .cell summary")) {
     control.removeAttribute("aria-label");
   }
-  for (const icon of document.querySelectorAll(".theme-switch-button svg")) {
-    icon.querySelector("title")?.remove();
-    icon.setAttribute("aria-hidden", "true");
-  }
   for (const toggle of document.querySelectorAll(".bd-docs-nav summary")) {
     toggle.setAttribute("aria-label", `Pages under ${toggle.closest("li").querySelector("a").textContent}`);
   }
@@ -21,7 +22,7 @@ addEventListener("load", async () => {
   for (const formula of document.querySelectorAll("span.math")) {
     const after = formula.nextSibling;
     if (after?.nodeType !== Node.TEXT_NODE || !/^[.,;:?)]/.test(after.data)) continue;
-    const both = Object.assign(document.createElement("span"), { style: "white-space: nowrap" });
+    const both = Object.assign(document.createElement("span"), { className: "unbroken" });
     after.splitText(1);
     formula.replaceWith(both);
     both.append(formula, after);
