@@ -38,6 +38,9 @@ sphinx:
     numfig_format: {figure: "Figure %s."}
     html_static_path: [book/_static]
     templates_path: [book/_templates]
+    # Nothing links to the generated indexes, and the search does their job.
+    html_use_index: false
+    html_domain_indices: false
     html_css_files: [course.css]
     html_js_files: [course.js]
     html_context: {default_mode: auto}

@@ -20,7 +20,7 @@ def address(source):
     return source.relative_to(ROOT).with_suffix(".html").as_posix()
 
 
-PAGES = [*map(address, SOURCES), "search.html", "genindex.html"]
+PAGES = [*map(address, SOURCES), "search.html"]
 
 FAULTS = r"""() => {
   const all = (selector) => [...document.querySelectorAll(selector)];
