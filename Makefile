@@ -39,6 +39,9 @@ lab: .venv/installed
 	$(BIN)/python -m tools.lab
 	$(BIN)/jupyter lab --notebook-dir my-work my-work/index.ipynb
 
+# The arrays are small, and threads only get in each other's way.
+test test-site: export OMP_NUM_THREADS = 1
+
 test: .venv/installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
