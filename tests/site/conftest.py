@@ -7,9 +7,12 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from threading import Thread
 
 import pytest
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 from tests.site.built import SITE
+
+# A notebook draws its cells one by one, which takes a while on a busy machine.
+expect.set_options(timeout=60_000)
 
 
 class Quiet(SimpleHTTPRequestHandler):
