@@ -89,3 +89,8 @@ def test_the_pdf_names_what_to_install(monkeypatch):
 
 def test_browsers_keep_finding_their_readers_work():
     assert browser._settings()["contentsStorageName"] == "margin-losses"
+
+
+def test_only_part_three_makes_the_browser_fetch_scipy():
+    fetches = ["import scipy  #" in browser._for_browser(path) for path in WORKSHEETS]
+    assert fetches == [False] * 6 + [True] * (len(WORKSHEETS) - 6)
