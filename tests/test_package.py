@@ -65,3 +65,14 @@ pymargins.plot.overview()
 print(home.is_relative_to(sys.prefix), (home / "py.typed").exists(), all(pymargins.theorems.verify_all()))
 """
     assert run(python, "-c", script, cwd=tmp_path) == "True True True"
+
+
+def test_self_checks_load_neither_scipy_nor_matplotlib():
+    """A browser kernel has neither until a cell imports them."""
+    script = """
+import sys
+sys.modules.update(scipy=None, matplotlib=None)
+from pymargins.course import check, problem
+print(check("E1.2", 1.2, 0.824).correct, problem("regret", 3).answer)
+"""
+    assert run(sys.executable, "-c", script) == "True 1/2"

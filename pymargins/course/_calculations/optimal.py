@@ -7,7 +7,8 @@ from typing import Any
 
 import sympy as sp
 
-from pymargins import binary, calibration, multiclass
+import pymargins  # Its `calibration` loads SciPy, so it waits until it is used.
+from pymargins import binary, multiclass
 from pymargins.course import _mistakes as slip
 from pymargins.course._graders import Calculation
 from pymargins.course._mistakes import Mistake
@@ -45,7 +46,7 @@ TIE_EXCUSED = Mistake(
 
 @cache
 def formulas(phi: MarginLoss) -> dict[str, Any]:
-    return calibration.analyze(phi).formulas
+    return pymargins.calibration.analyze(phi).formulas
 
 
 def _at(phi: MarginLoss, name: str, eta: Any) -> Any:
