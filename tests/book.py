@@ -1,5 +1,7 @@
 """The book's sources, for the tests that read them."""
 
+import re
+
 import nbformat
 import pytest
 
@@ -21,3 +23,12 @@ def cells(path):
 
 def text(path):
     return path.read_text("utf-8") if path.suffix == ".md" else "\n".join(cell.source for cell in cells(path))
+
+
+def verdicts(given):
+    """What each cell that checks an exercise shows, by the exercise's id."""
+    return {
+        found[1]: cell.outputs[-1].data["text/plain"]
+        for cell in given
+        if cell.cell_type == "code" and (found := re.search(r'^check\("(.+?)"', cell.source, re.MULTILINE))
+    }

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import nbformat
+from nbformat import NotebookNode
 
 from tools.pages import tags
 
@@ -18,11 +19,8 @@ def sources(book: Path = BOOK) -> Iterator[Path]:
             yield path
 
 
-def student_copy(source: Path) -> str:
-    """The text of a page with no solution in it, and no output under an answer that is still to be given."""
-    if source.suffix != ".ipynb":
-        return source.read_text("utf-8")
-    notebook = nbformat.read(source, as_version=4)
+def for_students(notebook: NotebookNode) -> NotebookNode:
+    """Drop the solutions, and the output under each answer that is still to be given."""
     notebook.cells = [cell for cell in notebook.cells if not {"solution", "colab"} & set(tags(cell))]
     for cell in notebook.cells:
         if cell.cell_type == "code":
@@ -31,4 +29,11 @@ def student_copy(source: Path) -> str:
             for output in cell.outputs:
                 if "execution_count" in output:
                     output.execution_count = None
-    return f"{nbformat.writes(notebook)}\n"
+    return notebook
+
+
+def student_copy(source: Path) -> str:
+    """The text of a page with no solution in it."""
+    if source.suffix != ".ipynb":
+        return source.read_text("utf-8")
+    return f"{nbformat.writes(for_students(nbformat.read(source, as_version=4)))}\n"

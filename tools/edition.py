@@ -14,6 +14,12 @@ from tools.copies import ROOT
 
 #: Tells the Sphinx extension which chapters keep their solutions. Where it is not set, all do.
 _RELEASED = "COURSE_RELEASED"
+#: Tells it that this is a further form of the book, which may use the notebooks' last runs.
+_DERIVED = "COURSE_DERIVED"
+
+
+def is_derived() -> bool:
+    return _DERIVED in os.environ
 
 
 def keeps_solutions(chapter: int) -> bool:
@@ -21,14 +27,14 @@ def keeps_solutions(chapter: int) -> bool:
 
 
 def jupyter_book(output: Path, *options: str, **environment: str) -> subprocess.CompletedProcess[bytes]:
-    """Build the book strictly, under `output`."""
+    """Build the book strictly, under `output`, executing only the notebooks whose last run is out of date."""
     command = ["build", str(ROOT), "--path-output", str(output), "--all", "-W", "--nitpick", "--keep-going"]
     program = [sys.executable, "-c", "from jupyter_book.cli.main import main; main()"]
-    return subprocess.run([*program, *command, *options], env=os.environ | environment)
+    return subprocess.run([*program, *command, *options], env=os.environ | environment | {_DERIVED: "1"})
 
 
 def build(released: Sequence[int], target: Path) -> None:
-    # Nothing is reused, and a failed build leaves no older edition behind: either might hold a solution.
+    # No page is reused, and a failed build leaves no older edition behind: either might hold a solution.
     if target.exists():
         shutil.rmtree(target)
     target.parent.mkdir(parents=True, exist_ok=True)

@@ -1,6 +1,8 @@
 """The book's own Sphinx extension."""
 
 import os
+from collections.abc import Iterable
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -10,12 +12,18 @@ from sphinx.config import Config
 
 from tools import address, browser, copies, edition, execution, media, pages
 
-_RUNS = execution.Runs()
+
+@cache
+def _runs(app: Sphinx) -> execution.Runs:
+    return execution.Runs(app.config.nb_execution_timeout, Path(app.srcdir))
+
+
+def _notebooks(app: Sphinx, docnames: Iterable[str]) -> list[Path]:
+    return [path for docname in docnames if (path := Path(app.env.doc2path(docname))).suffix == ".ipynb"]
 
 
 def _start_notebooks(app: Sphinx, env: Any, docnames: list[str]) -> None:
-    paths = (Path(env.doc2path(docname)) for docname in docnames)
-    _RUNS.start((path for path in paths if path.suffix == ".ipynb"), app.config.nb_execution_timeout)
+    _runs(app).start(_notebooks(app, docnames), afresh=not edition.is_derived())
 
 
 def _show_repository(app: Sphinx, config: Config) -> None:
@@ -37,7 +45,8 @@ def _convert_source(app: Sphinx, docname: str, source: list[str]) -> None:
     if path.suffix != ".ipynb":
         source[0] = pages.convert_links(source[0])
         return
-    notebook = _RUNS.result(path)
+    notebook = _runs(app).result(path).notebook
+    notebook.metadata["mystnb"] = {"execution_mode": "off"}
     pages.convert_notebook(notebook)
     if app.builder.format == "latex":
         media.for_paper(notebook)
@@ -62,7 +71,8 @@ def _add_student_copies(app: Sphinx, error: Exception | None) -> None:
         source = Path(app.srcdir, download.relative_to(Path(app.outdir, "_sources")))
         if source.exists():
             download.write_text(copies.student_copy(source), "utf-8")
-    browser.build(Path(app.outdir, "lite"))
+    runs = {path: _runs(app).result(path) for path in _notebooks(app, app.env.found_docs)}
+    browser.build(Path(app.outdir, "lite"), runs)
 
 
 def setup(app: Sphinx) -> dict[str, bool]:

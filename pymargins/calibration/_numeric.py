@@ -7,8 +7,6 @@ labels, the best score of the right sign has the risk G(p, q), and the best of t
 from functools import cached_property
 
 import numpy as np
-from scipy.optimize import isotonic_regression
-from scipy.optimize.elementwise import find_minimum
 
 from pymargins._core.numbers import Array
 from pymargins.calibration._samples import EPS, FAR, OUT_OF_RANGE, Samples
@@ -22,6 +20,8 @@ def chances(theta: Array) -> tuple[Array, Array]:
 
 def _lower_hull(run: Array, rise: Array) -> Array:
     """Which points of a path, given by its steps, are corners of its convex envelope."""
+    from scipy.optimize import isotonic_regression
+
     return isotonic_regression(rise / run, weights=run).blocks if run.size else np.zeros(1, dtype=int)
 
 
@@ -57,6 +57,8 @@ class Profile:
 
     def best(self, p: Array, q: Array) -> tuple[Array, Array]:
         """The best t ≥ 0 and its risk G(p, q): the best row of the table, polished between its neighbours."""
+        from scipy.optimize.elementwise import find_minimum
+
         rows = np.clip(self._best_row(p, q) + np.c_[[-1, 0, 1]], 0, self.loss.t.size - 1)
         bracket, risks = self.loss.t[rows], self._tabulated(rows, p, q)
         t, risk = bracket[1].copy(), risks[1].copy()

@@ -8,6 +8,7 @@ import pytest
 from tests.book import CHAPTERS, WORKSHEETS, cells
 from tools import address, browser, extension, media, pdf
 from tools.copies import ROOT, student_copy
+from tools.execution import Run
 from tools.pages import tags
 
 URL = "https://github.com/OWNER/NAME"
@@ -91,6 +92,8 @@ def test_browsers_keep_finding_their_readers_work():
     assert browser._settings()["contentsStorageName"] == "margin-losses"
 
 
-def test_only_part_three_makes_the_browser_fetch_scipy():
-    fetches = ["import scipy  #" in browser._for_browser(path) for path in WORKSHEETS]
-    assert fetches == [False] * 6 + [True] * (len(WORKSHEETS) - 6)
+def test_the_first_cell_imports_only_what_the_kernel_would_lack():
+    notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell("import matplotlib.pyplot as plt")])
+    copy = browser.browser_copy(Run(notebook, ["matplotlib", "mpmath", "numpy", "scipy", "sympy"]))
+    lines = nbformat.reads(copy, as_version=4).cells[0].source.splitlines()
+    assert [line.split()[1] for line in lines] == ["scipy", "matplotlib.pyplot"]

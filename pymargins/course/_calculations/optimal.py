@@ -7,8 +7,7 @@ from typing import Any
 
 import sympy as sp
 
-import pymargins  # Its `calibration` loads SciPy, so it waits until it is used.
-from pymargins import binary, multiclass
+from pymargins import binary, calibration, multiclass
 from pymargins.course import _mistakes as slip
 from pymargins.course._graders import Calculation
 from pymargins.course._mistakes import Mistake
@@ -46,7 +45,7 @@ TIE_EXCUSED = Mistake(
 
 @cache
 def formulas(phi: MarginLoss) -> dict[str, Any]:
-    return pymargins.calibration.analyze(phi).formulas
+    return calibration.analyze(phi).formulas
 
 
 def _at(phi: MarginLoss, name: str, eta: Any) -> Any:

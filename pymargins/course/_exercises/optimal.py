@@ -8,8 +8,7 @@ from typing import Any
 import numpy as np
 import sympy as sp
 
-import pymargins  # Its `calibration` loads SciPy, so it waits until it is used.
-from pymargins import binary, multiclass
+from pymargins import binary, calibration, multiclass
 from pymargins.course import _mistakes as slip
 from pymargins.course._calculations import optimal as calc
 from pymargins.course._exercises._shared import INSIDE, PROBABILITIES, S, distribution, exact, rounded
@@ -54,7 +53,7 @@ def _smooth_at(phi: MarginLoss, u: float) -> bool:
 
 
 CALIBRATED = Calculation(
-    _those(lambda phi: pymargins.calibration.analyze(phi).calibrated),
+    _those(lambda phi: calibration.analyze(phi).calibrated),
     (CORNER_MISSED, _those(lambda phi: phi.derivative(0) < 0)),
     (LEVEL_ALLOWED, _those(lambda phi: _smooth_at(phi, 0) and phi.derivative(0) <= 0)),
     (
