@@ -1,0 +1,187 @@
+"""Record what a release promises, for `test_release.py` to hold every later version to.
+
+At the commit to be released, run `python -m tests.release.record tests/release/NAME` and add a filled-in worksheet.
+A folder is never edited afterwards.
+"""
+
+import dataclasses
+import inspect
+import json
+import pickle
+import re
+import subprocess
+import sys
+from fractions import Fraction
+from importlib import import_module
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+import sympy as sp
+
+from pymargins import MarginLoss, calibration, course, losses, multiclass, pairwise, plot, theorems
+from pymargins.estimators import MarginClassifier
+
+ROOT = Path(__file__).parents[2]
+MODULES = "binary calibration course estimators losses multiclass pairwise plot theorems"
+SEEDS = (0, 1, 2, 7, -3, 10**12)
+PHRASE = "a private phrase"
+
+
+def parameters(function):
+    return [
+        [p.name, p.kind.name, None if p.default is p.empty else repr(p.default)]
+        for p in inspect.signature(function).parameters.values()
+        if not p.name.startswith("_")
+    ]
+
+
+def signatures():
+    """Every public name, with its parameters if it takes any."""
+    found = {}
+    for module in ["pymargins", *(f"pymargins.{name}" for name in MODULES.split())]:
+        for name in import_module(module).__all__:
+            value = getattr(import_module(module), name)
+            members = {f"{module}:{name}": value}
+            if inspect.isclass(value):
+                own = [member for member in vars(value) if not re.match(r"_|set_\w+_request", member)]
+                members |= {f"{module}:{name}.{member}": getattr(value, member) for member in own}
+            found |= {
+                key: parameters(member) if callable(member) else None for key, member in members.items()
+            }
+    return found
+
+
+def facts(problem):
+    """The numbers, labels and losses of a statement, and the answer. The wording may improve."""
+    given = re.findall(r"-?\d+\.?\d*|\b[A-D]{1,2}\b|hinge|squared|logistic", problem.statement)
+    return {"given": " ".join(given), "answer": str(problem.answer)}
+
+
+def homework(*options):
+    """The kind and the seed of each problem in three sets."""
+    with TemporaryDirectory() as folder:
+        command = [
+            sys.executable,
+            "-m",
+            "tools.homework",
+            "--seed",
+            PHRASE,
+            "--sets",
+            "3",
+            "--folder",
+            folder,
+        ]
+        subprocess.run([*command, *options], cwd=ROOT, check=True, capture_output=True)
+        (key,) = Path(folder).glob("*/key.html")
+        calls = re.findall(r"problem\(&quot;(\w+)&quot;, (\d+)\)", key.read_text("utf-8"))
+        return [key.parent.name, *map(" ".join, calls)]
+
+
+def exercises():
+    text = "".join(path.read_text("utf-8") for path in sorted(ROOT.glob("book/*/*.ipynb")))
+    return list(dict.fromkeys(re.findall(r'check\(\\"([EQ][\d.]+)', text)))
+
+
+def pages():
+    return re.findall(r"(?:file|root): (\S+)", (ROOT / "_toc.yml").read_text("utf-8"))
+
+
+def commands():
+    targets = re.search(r"^\.PHONY:(.*)", (ROOT / "Makefile").read_text("utf-8"), re.MULTILINE)[1].split()
+    modules = [
+        path.stem for path in sorted(ROOT.glob("tools/*.py")) if '"__main__"' in path.read_text("utf-8")
+    ]
+    return [*(f"make {target}" for target in targets), *(f"python -m tools.{name}" for name in modules)]
+
+
+U = sp.Symbol("u")
+CYCLE = {("A", "B"): Fraction(4, 5), ("B", "C"): 0.7, ("C", "A"): 0.6}
+X, Y = [[0, 2], [2, 0], [-2, -2], [1, 1], [0, -1]], ["p", "q", "r", "q", "p"]
+
+
+def of_a_loss(phi):
+    return phi.name, str(phi.expr), phi([-2, 0.3, 4]), phi.derivative([-2, 0.3, 4])
+
+
+def of_a_result(result):
+    return [getattr(result, field.name) for field in dataclasses.fields(result)]
+
+
+def of_an_analysis(report):
+    numbers = [
+        method([0.1, 0.8])
+        for method in (report.minimizer, report.optimal_risk, report.psi, report.regret_bound)
+    ]
+    verdict = report.calibrated, report.convex, report.method, report.reason, str(report.formulas)
+    return of_a_loss(report.phi), verdict, numbers, len(report.figure().axes)
+
+
+def of_a_model(model):
+    chances = model.predict_proba(X) if hasattr(model, "predict_proba") else None
+    return model.predict(X), model.decision_function(X), chances, model.objective_, model.C
+
+
+#: How to make each thing that a user may store, and what they may ask of it.
+STORED = {
+    "hinge": (lambda: losses.hinge, of_a_loss),
+    "smooth_hinge": (lambda: losses.smooth_hinge(Fraction(1, 2)), of_a_loss),
+    "from_sympy": (lambda: MarginLoss.from_sympy(sp.Max(0, 1 - U) ** 3, name="cubic"), of_a_loss),
+    "function": (lambda: MarginLoss(np.cosh, expr=sp.cosh(U), derivative=np.sinh), of_a_loss),
+    "renamed": (lambda: MarginLoss(losses.logistic, name="mine"), of_a_loss),
+    "RiskMinimum": (
+        lambda: multiclass.minimize_risk({"A": Fraction(1, 2), "B": 0.3, "C": 0.2}, losses.hinge),
+        of_a_result,
+    ),
+    "Aggregation": (lambda: pairwise.aggregate(CYCLE, "wu_lin_weng"), of_a_result),
+    "HodgeSplit": (lambda: pairwise.hodge([[0, 0.8, 0.4], [0.2, 0, 0.7], [0.6, 0.3, 0]]), of_a_result),
+    "ObservedPairs": (lambda: pairwise.from_results(["A", "A", "B"], ["B", "C", "A"], 1), of_a_result),
+    "Analysis": (lambda: calibration.analyze(losses.ramp), of_an_analysis),
+    "TheoremResult": (
+        theorems.reflection_identity,
+        lambda result: (result.holds, result.statement, str(result)),
+    ),
+    "Feedback": (lambda: course.check("Q5.2", 0), lambda said: (said.correct, said.message)),
+    "statement": (lambda: course.problem("regret", 3).statement, lambda text: text._repr_markdown_()),
+    "Explorer": (
+        lambda: plot.explorer("cycle"),
+        lambda e: (repr(e), "<margin-explorer" in e.html(), len(e.figure().axes)),
+    ),
+    "hinge_model": (lambda: MarginClassifier(C=2).fit(X, Y), of_a_model),
+    "logistic_model": (lambda: MarginClassifier(losses.logistic).fit(X, Y), of_a_model),
+}
+
+
+def plain(value):
+    """`value` as a flat list of floats and text."""
+    if isinstance(value, (np.ndarray, dict)):
+        value = list(value.items()) if isinstance(value, dict) else value.tolist()
+    if isinstance(value, (list, tuple)):
+        return [leaf for item in value for leaf in plain(item)]
+    return [value if isinstance(value, float) else str(value)]
+
+
+def record(folder):
+    (folder / "pickles").mkdir(parents=True)
+    stored = {}
+    for name, (make, use) in STORED.items():
+        (folder / "pickles" / f"{name}.pickle").write_bytes(data := pickle.dumps(make()))
+        stored[name] = plain(use(pickle.loads(data)))
+    promises = {
+        "signatures": signatures(),
+        "problems": {
+            kind: {seed: facts(course.problem(kind, seed)) for seed in SEEDS} for kind in course.PROBLEM_KINDS
+        },
+        "homework": {options: homework(*options.split()) for options in ("", "--chapters 7-10")},
+        "names": {"exercises": exercises(), "pages": pages(), "commands": commands()},
+        "stored": stored,
+    }
+    for name, promise in promises.items():
+        lines = (
+            f"{json.dumps(key)}: {json.dumps(value, ensure_ascii=False)}" for key, value in promise.items()
+        )
+        (folder / f"{name}.json").write_text("{\n" + ",\n".join(lines) + "\n}\n", "utf-8")
+
+
+if __name__ == "__main__":
+    record(Path(sys.argv[1]))
