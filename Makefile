@@ -1,5 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# WORKERS=0 runs the tests in one process.
+WORKERS ?= auto
+PYTEST = $(BIN)/pytest --numprocesses $(WORKERS) --maxprocesses 4
 
 .PHONY: book serve pdf offline address class homework lab test test-site test-install bench notebooks clean
 
@@ -46,16 +49,17 @@ test: .venv/installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	$(BIN)/pytest
-	$(BIN)/pytest --nbval book
+	$(BIN)/lint-imports --no-cache
+	$(PYTEST)
+	$(PYTEST) --dist loadscope --nbval book
 
 # Build both editions, and test what was built.
 test-site: .venv/installed-dev book
-	$(BIN)/pytest -m site
+	$(PYTEST) -m site
 
 # Install the wheel and the git URL into a new environment, and use each outside the checkout.
 test-install: .venv/installed-dev
-	$(BIN)/pytest -m install
+	$(PYTEST) -m install
 
 # ROWS=hinge runs only the rows whose names hold that text.
 bench: .venv/installed

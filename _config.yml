@@ -32,7 +32,7 @@ sphinx:
     - sphinx_proof
     - sphinx-mathjax-offline
   local_extensions:
-    tools.extension: .
+    tools.site.extension: .
   config:
     language: en
     numfig_format: {figure: "Figure %s."}

@@ -9,13 +9,14 @@ from typing import Any
 
 import numpy as np
 
-from pymargins import _fast
 from pymargins._core import arguments as _check
 from pymargins._core.arguments import Argument, argument
 from pymargins._core.blocks import evaluate
 from pymargins._core.labels import vector
+from pymargins._core.loss import as_loss
 from pymargins._core.numbers import Array, if_nonnegative, infinite, times, total
-from pymargins.losses._loss import Phi, as_loss
+from pymargins._solvers import fast
+from pymargins.typing import Distribution, Numbers, Phi, Pointwise, Values, Vector
 
 __all__ = [
     "bayes_decision",
@@ -39,7 +40,7 @@ def _score(s: Any) -> Argument:
     return argument("s", s, _check.score)
 
 
-def loss(y: Any, s: Any, phi: Phi) -> Any:
+def loss(y: Numbers, s: Numbers, phi: Phi) -> Values:
     r"""The margin loss :math:`\phi(ys)` of each score.
 
     `y` is one label, or has exactly the shape of `s`.
@@ -50,12 +51,14 @@ def loss(y: Any, s: Any, phi: Phi) -> Any:
     >>> loss([1, -1], [0.5, 0.5], hinge)
     array([0.5, 1.5])
     """
-    phi, y, s = as_loss(phi), _check.binary_labels(y), _score(s)
-    _check.one_label_per_case(y, s)
-    return evaluate(lambda y, s: phi._values(y * s), y, s, exact=phi._symbolic, fast=_fast.binary_loss(phi))
+    phi, truth, scores = as_loss(phi), _check.binary_labels(y), _score(s)
+    _check.one_label_per_case(truth, scores)
+    return evaluate(
+        lambda y, s: phi.values(y * s), truth, scores, exact=phi.symbolic, fast=fast.form("binary", phi)
+    )
 
 
-def decide(s: Any) -> Any:
+def decide(s: Numbers) -> Values:
     r"""The label that a score predicts: +1 if :math:`s \ge 0`, and -1 otherwise.
 
     Examples
@@ -66,7 +69,7 @@ def decide(s: Any) -> Any:
     return evaluate(lambda s: if_nonnegative(s, 1, -1), _score(s))
 
 
-def bayes_decision(eta: Any) -> Any:
+def bayes_decision(eta: Numbers) -> Values:
     r"""The likelier label. At :math:`\eta = 1/2` both are as good, and this returns +1.
 
     Examples
@@ -85,7 +88,7 @@ def _bayes_risk(eta: Array) -> Array:
     return if_nonnegative(2 * eta - 1, 1 - eta, eta)
 
 
-def zero_one_risk(eta: Any, s: Any) -> Any:
+def zero_one_risk(eta: Numbers, s: Numbers) -> Values:
     r"""The chance of a wrong decision: :math:`1 - \eta` if :math:`s \ge 0`, and :math:`\eta` otherwise.
 
     Examples
@@ -96,7 +99,7 @@ def zero_one_risk(eta: Any, s: Any) -> Any:
     return evaluate(_zero_one_risk, _eta(eta), _score(s))
 
 
-def bayes_risk(eta: Any) -> Any:
+def bayes_risk(eta: Numbers) -> Values:
     r"""The least 0-1 risk of any decision, :math:`\min(\eta, 1 - \eta)`.
 
     Examples
@@ -107,7 +110,7 @@ def bayes_risk(eta: Any) -> Any:
     return evaluate(_bayes_risk, _eta(eta))
 
 
-def regret(eta: Any, s: Any) -> Any:
+def regret(eta: Numbers, s: Numbers) -> Values:
     r"""The 0-1 risk in excess of the Bayes risk: :math:`|2\eta - 1|` for a wrong decision, and otherwise 0.
 
     Examples
@@ -118,7 +121,7 @@ def regret(eta: Any, s: Any) -> Any:
     return evaluate(lambda eta, s: _zero_one_risk(eta, s) - _bayes_risk(eta), _eta(eta), _score(s))
 
 
-def conditional_risk(eta: Any, s: Any, phi: Phi) -> Any:
+def conditional_risk(eta: Numbers, s: Numbers, phi: Phi) -> Values:
     r"""The expected loss of a score, :math:`C_\eta(s) = \eta\,\phi(s) + (1 - \eta)\,\phi(-s)`.
 
     A label of probability 0 adds nothing, even if its loss is infinite.
@@ -132,12 +135,12 @@ def conditional_risk(eta: Any, s: Any, phi: Phi) -> Any:
     phi = as_loss(phi)
 
     def risk(eta: Array, s: Array) -> Array:
-        return times(eta, phi._values(s)) + times(1 - eta, phi._values(-s))
+        return times(eta, phi.values(s)) + times(1 - eta, phi.values(-s))
 
-    return evaluate(risk, _eta(eta), _score(s), exact=phi._symbolic)
+    return evaluate(risk, _eta(eta), _score(s), exact=phi.symbolic)
 
 
-def reflection_gap(eta: Any, s: Any, phi: Phi) -> Any:
+def reflection_gap(eta: Numbers, s: Numbers, phi: Phi) -> Values:
     r"""What reflecting a score saves: :math:`C_\eta(s) - C_\eta(-s) = (2\eta - 1)(\phi(s) - \phi(-s))`.
 
     A score at which :math:`\phi(s)` or :math:`\phi(-s)` is infinite is refused.
@@ -152,7 +155,7 @@ def reflection_gap(eta: Any, s: Any, phi: Phi) -> Any:
     phi, score = as_loss(phi), _score(s)
 
     def gap(eta: Array, s: Array) -> Array:
-        here, reflected = phi._values(s), phi._values(-s)
+        here, reflected = phi.values(s), phi.values(-s)
         score.refuse(
             s,
             infinite(here) | infinite(reflected),
@@ -161,10 +164,10 @@ def reflection_gap(eta: Any, s: Any, phi: Phi) -> Any:
         )
         return (2 * eta - 1) * (here - reflected)
 
-    return evaluate(gap, _eta(eta), score, exact=phi._symbolic, finite=True)
+    return evaluate(gap, _eta(eta), score, exact=phi.symbolic, finite=True)
 
 
-def population_risk(eta: Any, f: Any, phi: Phi, marginal: Any) -> Any:
+def population_risk(eta: Pointwise, f: Pointwise, phi: Phi, marginal: Vector | Distribution) -> Values:
     r"""The risk of a score function, :math:`R_\phi(f) = E[C_{\eta(X)}(f(X))]`. It may be infinite.
 
     Parameters
@@ -199,10 +202,10 @@ def population_risk(eta: Any, f: Any, phi: Phi, marginal: Any) -> Any:
     2.0
     """
     phi = as_loss(phi)
-    return _mean(lambda eta, s: conditional_risk(eta, s, phi), eta, f, marginal, exact=phi._symbolic)
+    return _mean(lambda eta, s: conditional_risk(eta, s, phi), eta, f, marginal, exact=phi.symbolic)
 
 
-def population_regret(eta: Any, f: Any, marginal: Any) -> Any:
+def population_regret(eta: Pointwise, f: Pointwise, marginal: Vector | Distribution) -> Values:
     r"""The error rate of a score function beyond the Bayes rule's, :math:`E[\Delta_{01}(\eta(X), f(X))]`.
 
     The arguments and the accuracy are those of `population_risk`.
@@ -218,7 +221,7 @@ def population_regret(eta: Any, f: Any, marginal: Any) -> Any:
 def _mean(pointwise: Callable[[Array, Array], Any], eta: Any, f: Any, marginal: Any, *, exact: bool) -> Any:
     """The expectation over X of `pointwise(eta(X), f(X))`."""
     if callable(eta) or callable(f) or hasattr(marginal, "cdf"):
-        from pymargins._core.quadrature import continuous_mean
+        from pymargins._solvers.quadrature import continuous_mean
 
         if exact:
             raise TypeError(

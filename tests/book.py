@@ -5,7 +5,7 @@ import re
 import nbformat
 import pytest
 
-from tools.copies import sources
+from tools.site.copies import sources
 
 SOURCES = list(sources())
 NOTEBOOKS = [path for path in SOURCES if path.suffix == ".ipynb"]

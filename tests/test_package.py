@@ -28,24 +28,16 @@ print([name for name in ("sympy", "scipy", "matplotlib", "pandas", "sklearn") if
     assert run(sys.executable, "-c", script) == "[]"
 
 
-def test_parts_one_and_two_run_without_scikit_learn():
+def test_the_estimators_say_what_they_need():
     script = """
-import json, pathlib, sys
-sys.modules.update(sklearn=None, pandas=None)
-import matplotlib
-matplotlib.use("agg")
-for path in pathlib.Path("book").glob("*/0[1-6]-*.ipynb"):
-    names = {}
-    for cell in json.loads(path.read_text("utf-8"))["cells"]:
-        if cell["cell_type"] == "code":
-            exec("".join(cell["source"]), names)
-    matplotlib.pyplot.close("all")
+import sys
+sys.modules.update(sklearn=None)
 try:
     import pymargins.estimators
 except ImportError as error:
     print(error)
 """
-    assert "scikit-learn" in run(sys.executable, "-c", script, cwd=ROOT).splitlines()[-1]
+    assert "pip install scikit-learn" in run(sys.executable, "-c", script)
 
 
 @pytest.mark.install

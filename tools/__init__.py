@@ -1,1 +1,1 @@
-"""The code that builds the site. It is not part of the package."""
+"""The commands behind `make`. They are not part of the package."""

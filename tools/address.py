@@ -6,8 +6,8 @@ from pathlib import Path
 
 import nbformat
 
-from tools.copies import ROOT
-from tools.pages import tags
+from tools.site.copies import ROOT
+from tools.site.pages import tags
 
 _SETTING = re.compile(r'^(repository:\n(?:  #.*\n)*  url: )"?([^"\s]*)"?$', re.MULTILINE)
 _ADDRESS = re.compile(r"https://(?:github|gitlab)\.com/[\w.-]+/[\w.-]+")

@@ -1,36 +1,15 @@
 """Build the class edition: the site without the worksheets' solutions, but for those that you release."""
 
 import argparse
-import os
 import shutil
 import subprocess
-import sys
 from collections.abc import Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from tools import options
-from tools.copies import ROOT
-
-#: Tells the Sphinx extension which chapters keep their solutions. Where it is not set, all do.
-_RELEASED = "COURSE_RELEASED"
-#: Tells it that this is a further form of the book, which may use the notebooks' last runs.
-_DERIVED = "COURSE_DERIVED"
-
-
-def is_derived() -> bool:
-    return _DERIVED in os.environ
-
-
-def keeps_solutions(chapter: int) -> bool:
-    return _RELEASED not in os.environ or chapter in options.chapters(os.environ[_RELEASED])
-
-
-def jupyter_book(output: Path, *options: str, **environment: str) -> subprocess.CompletedProcess[bytes]:
-    """Build the book strictly, under `output`, executing only the notebooks whose last run is out of date."""
-    command = ["build", str(ROOT), "--path-output", str(output), "--all", "-W", "--nitpick", "--keep-going"]
-    program = [sys.executable, "-c", "from jupyter_book.cli.main import main; main()"]
-    return subprocess.run([*program, *command, *options], env=os.environ | environment | {_DERIVED: "1"})
+from tools.site.builds import jupyter_book
+from tools.site.copies import ROOT
 
 
 def build(released: Sequence[int], target: Path) -> None:
@@ -39,7 +18,7 @@ def build(released: Sequence[int], target: Path) -> None:
         shutil.rmtree(target)
     target.parent.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory(dir=target.parent) as scratch:
-        jupyter_book(Path(scratch), **{_RELEASED: ",".join(map(str, released))}).check_returncode()
+        jupyter_book(Path(scratch), released=released).check_returncode()
         Path(scratch, "_build", "html").rename(target)
 
 

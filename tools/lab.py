@@ -12,7 +12,7 @@ from pathlib import Path
 
 import nbformat
 
-from tools.copies import BOOK, ROOT, sources, student_copy
+from tools.site.copies import BOOK, ROOT, sources, student_copy
 
 
 def _fingerprint(copy: str) -> bytes:

@@ -3,7 +3,7 @@
 import re
 from argparse import ArgumentTypeError
 
-from tools.copies import BOOK
+from tools.site.copies import BOOK
 
 
 def chapters(text: str) -> list[int]:

@@ -6,8 +6,8 @@ import subprocess
 import sys
 from pathlib import Path
 
-from tools.copies import ROOT
-from tools.edition import jupyter_book
+from tools.site.builds import jupyter_book
+from tools.site.copies import ROOT
 
 _INSTALL = """On Debian or Ubuntu:
   sudo apt install latexmk texlive-xetex texlive-latex-extra texlive-fonts-recommended \\

@@ -166,6 +166,17 @@ def keyed(keys: Iterable[Hashable], values: Array) -> dict[Any, Any]:
     return {key: plain(values[..., i]) for i, key in enumerate(keys)}
 
 
+def _same(a: Any, b: Any) -> bool:
+    if isinstance(a, dict) and isinstance(b, dict):
+        return a.keys() == b.keys() and all(_same(a[key], b[key]) for key in a)
+    return np.array_equal(a, b) if np.ndarray in (type(a), type(b)) else bool(a == b)
+
+
+def same_fields(self: object, other: object) -> bool:
+    """The `__eq__` of a result, whose fields may be arrays or, with names, dicts of arrays."""
+    return _same(vars(self), vars(other)) if isinstance(other, type(self)) else NotImplemented
+
+
 def named(source: str, names: Iterable[Hashable]) -> Labels:
     labels = Labels(list(names), True, source)
     if len(labels._position) < len(labels):

@@ -40,6 +40,11 @@ def exact(value: Any) -> Any:
     return sp.Rational(str(value)) if np.isfinite(float(value)) else sp.sympify(float(value))
 
 
+def like(model: Array, whole: Array) -> Array:
+    """Whole numbers, as the kind of number in `model`."""
+    return each(exact, whole) if is_exact(model) else whole.astype(float)
+
+
 def times(weight: Array, value: Array) -> Array:
     """The product, with 0·∞ = 0."""
     product: Array = weight * value

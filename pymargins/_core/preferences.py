@@ -63,27 +63,29 @@ class Preferences:
         return bool(q.min() >= 0 and q.max() <= 1 and sums.min() > 1 - slack and sums.max() < 1 + slack)
 
     def _check(self, arg: Argument, block: Array) -> None:
-        if self._plainly_valid(block, arg.slack):
-            return
-        if not numbers.is_exact(block):
-            block = np.where(self._given, block, 0)
-        outside = numbers.undefined(block)
-        if not outside.any():
-            outside = numbers.negative(block) | numbers.negative(1 - block)
-        for row, a, b in np.argwhere(outside & self._given)[:1]:
-            raise ValueError(
-                f"{self._entry(a, b)} is {show(block[row, a, b])}, but it must be a probability in [0, 1]."
-            )
-        sums = block + block.mT
-        unbalanced = arguments.differs_from_one(sums, arg.slack) & self._given & self._given.T
-        for row, a, b in np.argwhere(unbalanced)[:1]:
-            raise ValueError(
-                f"{self._entry(a, b)} + {self._entry(b, a)} is {show(sums[row, a, b])}, but the two must sum "
-                "to 1. Divide both by their sum, or give only one of them in a mapping."
-            )
+        if not self._plainly_valid(block, arg.slack):
+            check_entries(self.labels, np.flatnonzero(self._given), block[:, self._given], arg.slack)
 
-    def _entry(self, a: int, b: int) -> str:
-        return f"q[{self.labels.names[a]!r}, {self.labels.names[b]!r}]"
+
+def check_entries(labels: Labels, keys: Array, values: Array, slack: float) -> None:
+    """Refuse what cannot be a q. Each row of `values` is a case, and the column with the key aK + b holds q_ab."""
+    k = len(labels)
+
+    def entry(column: int) -> str:
+        return f"q[{labels.names[keys[column] // k]!r}, {labels.names[keys[column] % k]!r}]"
+
+    outside = numbers.undefined(values)
+    if not outside.any():
+        outside = numbers.negative(values) | numbers.negative(1 - values)
+    for row, i in np.argwhere(outside)[:1]:
+        raise ValueError(f"{entry(i)} is {show(values[row, i])}, but it must be a probability in [0, 1].")
+    _, ab, ba = np.intersect1d(keys, keys % k * k + keys // k, assume_unique=True, return_indices=True)
+    sums = values[:, ab] + values[:, ba]
+    for row, i in np.argwhere(arguments.differs_from_one(sums, slack))[:1]:
+        raise ValueError(
+            f"{entry(ab[i])} + {entry(ba[i])} is {show(sums[row, i])}, but the two must sum to 1. "
+            "Divide both by their sum, or give only one of them in a mapping."
+        )
 
 
 def rounding_in(q: Argument) -> float:
@@ -91,19 +93,22 @@ def rounding_in(q: Argument) -> float:
     return 4 * float(np.finfo(q.coarsest or np.float64).eps)
 
 
-def _from_pairs(q: Mapping[Any, Any]) -> tuple[Labels, Argument, Array]:
-    keys = pairs("q", q)
-    labels = named("q", dict.fromkeys(label for pair in keys for label in pair))
-    k = len(labels)
-    if k < 2:
+def labels_in(q: Mapping[Any, Any]) -> Labels:
+    labels = named("q", dict.fromkeys(label for pair in pairs("q", q) for label in pair))
+    if (k := len(labels)) < 2:
         raise ValueError(f"q compares K = {k} labels, but it needs at least 2, as in {{('A', 'B'): 0.8}}.")
+    return labels
+
+
+def _from_pairs(q: Mapping[Any, Any]) -> tuple[Labels, Argument, Array]:
+    k = len(labels := labels_in(q))
     for a, b in combinations(labels.names, 2):
         if (a, b) not in q and (b, a) not in q:
             raise ValueError(
                 f"q has no entry for the pair {(a, b)!r}. Give every pair, in either order. "
                 "If some never met, use hodge with counts, or fit_bradley_terry."
             )
-    keys = [(a, b) for a, b in keys if a != b]
+    keys = [(a, b) for a, b in q if a != b]
     entries = stacked("q", (q[key] for key in keys))
     limits.check_pairs("q", k)
     rows, columns = np.array([[labels.position(label, "q") for label in key] for key in keys]).T

@@ -10,7 +10,7 @@ from typing import Any
 
 import sympy as sp
 
-from pymargins.losses._symbolic import U
+from pymargins._core.symbolic import U
 
 _MOST_TERMS, _MOST_DEGREE, _MOST_UNKNOWNS, _MOST_OPERATIONS = 600, 24, 6, 60
 _Z, _X = sp.Dummy("z", positive=True), sp.Dummy("x", positive=True)

@@ -6,7 +6,7 @@ from typing import TypeAlias
 import numpy as np
 
 from pymargins.calibration._numeric import Profile
-from pymargins.calibration._samples import FAR, OUT_OF_RANGE, Samples
+from pymargins.calibration._samples import Samples
 
 #: Whether the loss is calibrated, and why.
 Verdict: TypeAlias = tuple[bool | None, str]
@@ -20,19 +20,6 @@ _PLAIN_ETAS = [
 
 def failure(eta: object) -> str:
     return f"at η = {eta} no score of the right sign beats the best score that is 0 or of the wrong sign"
-
-
-def looks_convex(loss: Samples) -> bool:
-    """Whether no value lies above a chord, at any of several widths."""
-    u, values = np.r_[-loss.t[:0:-1], loss.t], np.r_[loss.left[:0:-1], loss.right]
-    usable = (np.abs(u) <= FAR) & (values < OUT_OF_RANGE)
-    u, values = u[usable], values[usable]
-    for k in 4 ** np.arange(8):
-        before, after = u[k:-k] - u[: -2 * k], u[2 * k :] - u[k:-k]
-        chord = after / (before + after) * values[: -2 * k] + before / (before + after) * values[2 * k :]
-        if (values[k:-k] - chord > 1e-9 * loss.scale + 1e-12 * chord).any():
-            return False
-    return True
 
 
 def witness(profile: Profile, most: float = 1) -> Fraction | None:

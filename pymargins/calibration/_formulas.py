@@ -50,9 +50,7 @@ def closed_forms(loss: Pieces, profile: Profile) -> dict[str, Any]:
             optimal = _tidy(_risk(best[0]))
             found["optimal_risk"] = _in_eta(optimal)
             gaps = [_risk(point) - optimal for point in mirrored]
-            chords = [
-                (_P - _Q) * each.subs({_P: 1, _Q: 0}) for each in gaps
-            ]  # The envelope of a concave gap.
+            chords = [(_P - _Q) * each.subs({_P: 1, _Q: 0}) for each in gaps]  # A concave gap's envelope.
             forms = (form for form in (sp.S.Zero, *gaps, *chords) if is_psi(_on_probes(form)))
             if (form := next(forms, None)) is not None:
                 found["psi"] = _in_theta(form)

@@ -10,7 +10,7 @@ import numpy as np
 
 from pymargins._core.numbers import Array
 from pymargins.calibration._samples import EPS, FAR, OUT_OF_RANGE, Samples
-from pymargins.losses import MarginLoss
+from pymargins.typing import Phi
 
 
 def chances(theta: Array) -> tuple[Array, Array]:
@@ -28,7 +28,7 @@ def _lower_hull(run: Array, rise: Array) -> Array:
 class Profile:
     """The least risks of one loss. Methods take checked, one-dimensional float arrays."""
 
-    def __init__(self, phi: MarginLoss) -> None:
+    def __init__(self, phi: Phi) -> None:
         self.loss = Samples(phi)
         self._find_corners()
         # The gap is smallest near θ = 0, so there the table gets the minimisers themselves.

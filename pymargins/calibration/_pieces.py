@@ -9,9 +9,9 @@ from typing import Any
 import sympy as sp
 from sympy.functions.elementary.hyperbolic import HyperbolicFunction
 
+from pymargins._core.symbolic import U
 from pymargins.calibration._algebra import Undecided, inside, limit, short, sign, zeros
 from pymargins.calibration._samples import refuse_infinite
-from pymargins.losses._symbolic import U
 
 _MOST_PIECES = 12
 _SWITCHES = (sp.Max, sp.Min, sp.Abs, sp.sign, sp.Heaviside, sp.Rel)

@@ -5,10 +5,11 @@ from typing import Any, NoReturn
 
 import numpy as np
 
-from pymargins._core import callables
 from pymargins._core.arguments import show
+from pymargins._core.loss import as_loss
 from pymargins._core.numbers import Array
-from pymargins.losses import MarginLoss
+from pymargins._solvers.convexity import octaves
+from pymargins.typing import Phi
 
 EPS = float(np.finfo(float).eps)
 #: Stands for a value that floats cannot reach. Unlike infinity, it vanishes under a weight of 0.
@@ -18,13 +19,7 @@ FAR = 2.0**20
 
 _BEND = 1e-4
 _MOST_POINTS = 300_000
-
-
-def _octaves(first: int, last: int, points: int) -> Array:
-    return np.outer(2.0 ** np.arange(first, last), 1 + np.arange(points) / points).ravel()
-
-
-_GRID = np.r_[0, _octaves(-70, -20, 8), _octaves(-20, 20, 256), _octaves(20, 200, 4)]
+_GRID = np.r_[0, octaves(-70, -20, 8), octaves(-20, 20, 256), octaves(20, 200, 4)]
 
 
 def refuse_infinite(margin: object) -> NoReturn:
@@ -37,10 +32,8 @@ def refuse_infinite(margin: object) -> NoReturn:
 class Samples:
     """A checked loss, tabulated: `right` is φ(t) and `left` is φ(-t), for increasing `t` from 0."""
 
-    def __init__(self, phi: MarginLoss) -> None:
-        while phi._inner:
-            phi = phi._inner
-        self._phi = phi
+    def __init__(self, phi: Phi) -> None:
+        self._phi = phi  # As it was given, which can be pickled.
         (low, first), (high, last) = self._extent(-_GRID), self._extent(_GRID)
         self._computable, self._moving = (low, high), (first, last)
         self.t, self.right, self.left = _GRID, self(_GRID), self(-_GRID)
@@ -58,7 +51,7 @@ class Samples:
         u = np.clip(u, *self._moving)
         inside = (self._computable[0] <= u) & (u <= self._computable[1])
         values = np.full(np.shape(u), OUT_OF_RANGE)
-        values[inside] = self._unchecked(u[inside])
+        values[inside] = as_loss(self._phi).unchecked(u[inside])
         for margin in u[~np.isfinite(values) | (values < 0)][:1]:
             self._refuse(margin)
         return np.minimum(values, OUT_OF_RANGE)
@@ -70,23 +63,13 @@ class Samples:
         self.t, order = np.unique(np.r_[self.t, t], return_index=True)
         self.right, self.left = np.r_[self.right, right][order], np.r_[self.left, left][order]
 
-    def _unchecked(self, u: Array) -> Array:
-        def guarded(x: Any) -> Any:
-            try:
-                return self._phi._func(x)
-            except (ArithmeticError, ValueError):  # How `math` reports what NumPy calls inf or NaN.
-                return np.nan
-
-        with np.errstate(all="ignore"):
-            return callables.on_floats(guarded, u, "phi")
-
     def _refuse(self, margin: float) -> NoReturn:
-        self._phi(margin)  # Refuses a loss that fails, or is negative or NaN.
+        as_loss(self._phi).innermost(margin)  # Refuses a loss that fails, or is negative or NaN.
         refuse_infinite(margin)
 
     def _extent(self, u: Array) -> tuple[float, float]:
         """Along one side: the last margin that floats can compute, and the one where the tail is frozen."""
-        values = self._unchecked(u)
+        values = as_loss(self._phi).unchecked(u)
         good = np.logical_and.accumulate(np.isfinite(values) & (values >= 0))
         count, far = int(good.sum()), int(np.searchsorted(_GRID, FAR))
         if count <= far and not self._lost_to_floats(u[count], values, count):
@@ -102,7 +85,7 @@ class Samples:
             return False
         with suppress(Exception), np.errstate(all="ignore", over="raise"):
             try:
-                self._phi._func(margin)
+                as_loss(self._phi).innermost.func(margin)
             except (OverflowError, FloatingPointError):
                 return True
         # Some formulas, such as -log(expit(u)), run out of range silently, long after they have grown large.

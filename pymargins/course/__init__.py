@@ -12,9 +12,201 @@ True
 The package can compute every answer, so anyone who has it can too. The checks are for learning, not for exams.
 """
 
-from pymargins.course._exercises import check, figure
-from pymargins.course._feedback import Feedback
-from pymargins.course._problems import PROBLEM_KINDS, Problem, problem
-from pymargins.course._quizzes import Quiz, quiz
+import re
+import sys
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from difflib import get_close_matches
+from html import escape
+from numbers import Integral
+from reprlib import repr as brief
+from typing import TYPE_CHECKING, Any
+
+from pymargins import _registry
+from pymargins.course import _quizzes
+from pymargins.course._graders import grader_of
+from pymargins.course._setting import Setting, set_problem, setters
+from pymargins.typing import Expression
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 __all__ = ["PROBLEM_KINDS", "Feedback", "Problem", "Quiz", "check", "figure", "problem", "quiz"]
+
+PROBLEM_KINDS: tuple[str, ...]
+
+# Pickles of version 1 name these modules.
+sys.modules[f"{__name__}._feedback"] = sys.modules[f"{__name__}._problems"] = sys.modules[__name__]
+
+
+def __getattr__(name: str) -> tuple[str, ...]:
+    if name == "PROBLEM_KINDS":
+        return tuple(setters())
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+@dataclass(frozen=True, repr=False)
+class Feedback:
+    """The verdict on an answer. A notebook shows its message."""
+
+    #: Whether the answer is right. It is None for a proof, which gets a checklist and no grade.
+    correct: bool | None
+    #: Plain text for the student. It never holds the right answer to a wrong attempt.
+    message: str
+
+    def __bool__(self) -> bool:
+        return bool(self.correct)
+
+    def __repr__(self) -> str:
+        return self.message
+
+    def _repr_html_(self) -> str:
+        colour = {True: "#009e73", False: "#c77c00", None: "#0072b2"}[self.correct]
+        return (
+            f'<div class="tex2jax_ignore mathjax_ignore" style="border-left: 4px solid {colour}; '
+            f'background: {colour}18; padding: 0.5em 0.8em; white-space: pre-wrap">{escape(self.message)}</div>'
+        )
+
+
+def _standard(exercise_id: object) -> str:
+    return re.sub(r"(?<=^E)XERCISE|(?<=^Q)UESTION", "", "".join(str(exercise_id).upper().split()))
+
+
+def check(exercise_id: str, answer: Any = ..., *more: Any) -> Feedback:
+    """Judge an answer to an exercise, and name the mistake if it is a known one. It never raises.
+
+    Parameters
+    ----------
+    exercise_id
+        ``"E1.2"`` for exercise 1.2 of a worksheet, or ``"Q1.2"`` for question 1.2 of a chapter.
+    answer
+        A number (``0.4``, ``Fraction(2, 5)``, ``"2/5"``, ``"0,4"``), rounded to three decimal places if it has
+        more; labels (``"c"``, ``"A, C"``, ``"none"``); an interval (``(-1, 1)``, ``"[1, inf)"``); a SymPy
+        expression; or a function. Several parts go in a tuple, or one after another. Text is never evaluated as code.
+
+    Notes
+    -----
+    Expressions and functions are compared at chosen inputs, edges included. That is a test, not a proof.
+    A counterexample passes if it works. A proof gets a checklist, and `correct` is None.
+
+    Examples
+    --------
+    >>> check("Q5.2", "[-1, 1]")
+    Correct.
+    >>> print(check("Q5.2", 0).message)
+    Not yet. It matches a known mistake.
+      • A flat stretch missed. Work out the slope of each of the three straight pieces.
+    """
+    name, exercises = _standard(exercise_id), _registry.by_name("exercises", "EXERCISES")
+    if name in exercises:
+        return Feedback(*grader_of(exercises[name]).check((answer, *more) if more else answer))
+    similar = [known for known in exercises if known[1:] == name] or get_close_matches(name, exercises)
+    guess = f" Did you mean {' or '.join(similar)}?" if similar else ""
+    return Feedback(
+        False,
+        f"There is no exercise {brief(exercise_id)}.{guess} The id comes first, in quotes: "
+        '"E1.2" on a worksheet, or "Q1.2" in a chapter.',
+    )
+
+
+def figure(exercise_id: str) -> "Figure":
+    """The figure that an exercise asks you to read. Its code would give the answer away."""
+    from pymargins._style import styled
+
+    figures = _registry.by_name("figures", "FOR_EXERCISES")
+    if _standard(exercise_id) not in figures:
+        raise ValueError(f"exercise_id is {exercise_id!r}, but only {', '.join(figures)} have figures.")
+    return styled(figures[_standard(exercise_id)])()
+
+
+class _Markdown(str):
+    """Text that a notebook typesets."""
+
+    def _repr_markdown_(self) -> str:
+        return str(self)
+
+
+@dataclass(frozen=True, repr=False)
+class Problem:
+    """A practice problem. A notebook shows its statement alone."""
+
+    #: One of `PROBLEM_KINDS`.
+    kind: str
+    #: The seed that made it.
+    seed: int
+    _setting: Setting = field(compare=False)
+
+    @property
+    def statement(self) -> str:
+        """The question, in Markdown."""
+        return _Markdown(self._setting.statement)
+
+    @property
+    def answer(self) -> Expression | int | tuple[Any, ...]:
+        """The exact answer, or a tuple with one for each part."""
+        answers = tuple(question.answer for _, question in self._setting.grader.questions())
+        return answers[0] if len(answers) == 1 else answers
+
+    @property
+    def solution(self) -> str:
+        """The worked solution, step by step, in Markdown."""
+        steps = enumerate(self._setting.steps.items(), start=1)
+        return _Markdown("\n\n".join(f"**{n}. {title}.** {text}" for n, (title, text) in steps))
+
+    def check(self, answer: Any = ..., *more: Any) -> Feedback:
+        """Judge an answer as `check` does."""
+        return Feedback(*self._setting.grader.check((answer, *more) if more else answer))
+
+    def __repr__(self) -> str:
+        return self._setting.statement
+
+    _repr_markdown_ = __repr__
+
+
+def problem(kind: str, seed: int) -> Problem:
+    """A fresh problem with numbers fit for pencil work.
+
+    Parameters
+    ----------
+    kind
+        One of `PROBLEM_KINDS`.
+    seed
+        Any whole number. It gives the same problem on every machine and in every later release.
+
+    Examples
+    --------
+    >>> fresh = problem("all_pairs_loss", 1)
+    >>> fresh.check(fresh.answer)
+    Correct.
+    """
+    if not isinstance(kind, str) or kind not in setters():
+        raise ValueError(f"kind is {kind!r}, but it must be one of {', '.join(setters())}.")
+    if isinstance(seed, bool) or not isinstance(seed, Integral):
+        raise TypeError(f"seed is {seed!r}, but it must be a whole number, such as 1.")
+    return Problem(kind, int(seed), set_problem(kind, int(seed)))
+
+
+@dataclass(frozen=True, repr=False)
+class Quiz:
+    """A multiple-choice quiz. A notebook shows it, and choosing an option explains that option."""
+
+    #: The chapter that it belongs to.
+    chapter: int
+    _items: Sequence[_quizzes.Item]
+
+    def __repr__(self) -> str:
+        return f"<Quiz for chapter {self.chapter}: {len(self._items)} questions>"
+
+    def _repr_html_(self) -> str:
+        return _quizzes.as_html(self._items)
+
+    def _repr_markdown_(self) -> str:
+        return _quizzes.as_markdown(self._items)
+
+
+def quiz(chapter: int) -> Quiz:
+    """The quiz that closes a chapter. Once it is shown, it needs no kernel."""
+    items = _registry.by_chapter("exercises", "QUIZ")
+    if isinstance(chapter, bool) or not isinstance(chapter, Integral) or int(chapter) not in items:
+        raise ValueError(f"chapter is {chapter!r}, but there are quizzes for chapters 1 to {max(items)}.")
+    return Quiz(int(chapter), items[int(chapter)])

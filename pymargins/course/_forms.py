@@ -30,6 +30,8 @@ def tex(value: Any) -> str:
 
 
 class Form:
+    """As it stands, an answer that only its own judge can read."""
+
     #: Whether None is an answer, and not the lack of one.
     or_none = False
 
@@ -40,7 +42,7 @@ class Form:
 
     def read(self, answer: Any) -> Any:
         """The answer in a standard shape. Raises `Unreadable`."""
-        raise NotImplementedError
+        return answer
 
     def same(self, given: Any, expected: Any) -> bool:
         return bool(given == expected)
@@ -74,7 +76,7 @@ class Number(Form):
         return f"${tex(value)}$"
 
 
-NUMBER = Number()
+ITSELF, NUMBER = Form(), Number()
 
 
 @dataclass(frozen=True)
@@ -200,10 +202,3 @@ class Formula(Form):
             elif not (value.is_number and abs(value) < 1e-9):
                 return False
         return undefined < len(points) / 2
-
-
-class Itself(Form):
-    """An answer that only its own judge can read."""
-
-    def read(self, answer: Any) -> Any:
-        return answer

@@ -5,54 +5,77 @@ from copy import deepcopy
 from dataclasses import dataclass
 from functools import cached_property
 from reprlib import repr as brief
-from typing import Any
+from typing import Any, NamedTuple, TypeAlias
 
 from pymargins.course import _reading as reading
-from pymargins.course._feedback import Feedback
-from pymargins.course._forms import NUMBER, Form, Letters
-from pymargins.course._mistakes import Mistake
+from pymargins.course._forms import ITSELF, NUMBER, Form, Letters
 from pymargins.course._reading import Unreadable
 
 _UNANSWERED = "No answer yet. Put yours in place of the three dots, and run the cell again."
 _CORRECT = "Correct."
 
 
+class Verdict(NamedTuple):
+    correct: bool | None
+    message: str
+
+
+@dataclass(frozen=True)
+class Mistake:
+    name: str
+    advice: str
+
+    def __str__(self) -> str:
+        return f"{self.name}. {self.advice}"
+
+
 class Calculation:
-    """A formula, and the formulas that come of known mistakes. They all take the same arguments."""
+    """A formula, and the formulas that come of known mistakes. They all take the same arguments.
+
+    A mistake that cannot arise for some arguments, such as a wrong logarithm under the hinge, gives the right answer.
+    """
 
     def __init__(self, right: Callable[..., Any], *slips: tuple[Mistake, Callable[..., Any]]) -> None:
         self.right, self.slips = right, slips
 
-    def also(self, *slips: tuple[Mistake, Callable[..., Any]]) -> "Calculation":
-        """With further mistakes, which one exercise invites."""
-        return Calculation(self.right, *slips, *self.slips)
+    def also(self, mistake: Mistake, formula: Callable[..., Any]) -> "Calculation":
+        """With a further mistake, which one exercise invites."""
+        return Calculation(self.right, (mistake, formula), *self.slips)
+
+    def mapped(self, change: Callable[[Callable[..., Any]], Callable[..., Any]]) -> "Calculation":
+        """With one change made to the right formula and to each mistaken one."""
+        return Calculation(change(self.right), *((mistake, change(f)) for mistake, f in self.slips))
 
     def entry(self, key: Any) -> "Calculation":
         """One entry of a result that has several."""
+        return self.mapped(lambda formula: lambda *args: formula(*args)[key])
 
-        def of_one(formula: Callable[..., Any]) -> Callable[..., Any]:
-            return lambda *args: formula(*args)[key]
+    def taking(self, convert: Callable[..., tuple[Any, ...]]) -> "Calculation":
+        """For other arguments, which `convert` turns into its own."""
+        return self.mapped(lambda formula: lambda *args: formula(*convert(*args)))
 
-        return Calculation(of_one(self.right), *((mistake, of_one(f)) for mistake, f in self.slips))
+    def given(self, *last: Any) -> "Calculation":
+        """With its last arguments fixed."""
+        return self.taking(lambda *args: (*args, *last))
 
     def of(self, *args: Any, form: Form = NUMBER) -> "Question":
         return Question(self, args, form)
 
 
 class Grader:
-    def check(self, answer: Any) -> Feedback:
+    def check(self, answer: Any) -> Verdict:
         """The verdict on any object at all. It never raises."""
         try:
             return self.unanswered() if reading.is_blank(answer) else self.judge(answer)
         except Unreadable as reason:
-            return Feedback(False, str(reason))
+            return Verdict(False, str(reason))
         except (Exception, SystemExit) as error:
-            return Feedback(False, f"That answer could not be tried. {type(error).__name__}: {error}")
+            return Verdict(False, f"That answer could not be tried. {type(error).__name__}: {error}")
 
-    def unanswered(self) -> Feedback:
-        return Feedback(False, _UNANSWERED)
+    def unanswered(self) -> Verdict:
+        return Verdict(False, _UNANSWERED)
 
-    def judge(self, answer: Any) -> Feedback:
+    def judge(self, answer: Any) -> Verdict:
         raise NotImplementedError
 
     def questions(self) -> Iterator[tuple[str, "Question"]]:
@@ -93,17 +116,17 @@ class Question(Grader):
                 mistakes += [mistake] * (mistake not in mistakes)
         return found
 
-    def check(self, answer: Any) -> Feedback:
+    def check(self, answer: Any) -> Verdict:
         return super().check("none" if answer is None and self.form.or_none else answer)
 
-    def judge(self, answer: Any) -> Feedback:
+    def judge(self, answer: Any) -> Verdict:
         given = self.form.read(answer)
         if self.form.same(given, self.answer):
-            return Feedback(True, _CORRECT)
+            return Verdict(True, _CORRECT)
         mistakes = [mistake for mistake, value in self.outcomes if self.form.same(given, value)]
         advice = _diagnosis(mistakes) if mistakes else self.form.near_miss(given, self.answer)
         fallback = "It matches no known mistake. Check each step of your working."
-        return Feedback(False, f"Not yet. {advice or fallback}")
+        return Verdict(False, f"Not yet. {advice or fallback}")
 
     def questions(self) -> Iterator[tuple[str, "Question"]]:
         yield "", self
@@ -115,14 +138,14 @@ class Parts(Grader):
 
     parts: Mapping[str, Grader]
 
-    def unanswered(self) -> Feedback:
-        return Feedback(False, f"{_UNANSWERED} {self._wanted()}.")
+    def unanswered(self) -> Verdict:
+        return Verdict(False, f"{_UNANSWERED} {self._wanted()}.")
 
     def _wanted(self) -> str:
         shapes = (part.form.shape if isinstance(part, Question) else "labels" for part in self.parts.values())
         return f"This takes {len(self.parts)} answers, as in ({', '.join(shapes)})"
 
-    def judge(self, answer: Any) -> Feedback:
+    def judge(self, answer: Any) -> Verdict:
         # In one text, the commas between parts could not be told from those between labels.
         is_ambiguous = isinstance(answer, str) and any(
             isinstance(q.form, Letters) for _, q in self.questions()
@@ -131,41 +154,46 @@ class Parts(Grader):
             raise Unreadable(f"{self._wanted()}, but it got {brief(answer)}.")
         given = reading.items(answer, list(self.parts))
         verdicts = [part.check(item) for part, item in zip(self.parts.values(), given, strict=True)]
-        if all(verdicts):
-            return Feedback(True, _CORRECT)
+        if all(verdict.correct for verdict in verdicts):
+            return Verdict(True, _CORRECT)
         lines = [f"{name}: {verdict.message}" for name, verdict in zip(self.parts, verdicts, strict=True)]
-        return Feedback(False, "\n".join(lines))
+        return Verdict(False, "\n".join(lines))
 
     def questions(self) -> Iterator[tuple[str, Question]]:
         return ((name, part) for name, part in self.parts.items() if isinstance(part, Question))
 
 
-@dataclass(frozen=True)
+#: An exercise as a chapter writes it: one grader, or one for each named part.
+Task: TypeAlias = Grader | Mapping[str, Grader]
+Exercises: TypeAlias = dict[str, Task]
+
+
+def grader_of(task: Task) -> Grader:
+    return task if isinstance(task, Grader) else Parts(task)
+
+
 class Program(Grader):
-    """A function, tried on cases that include the edges."""
+    """A function of the named `parameters`, tried on cases that include the edges."""
 
-    calculation: Calculation
-    parameters: Sequence[str]
-    cases: Sequence[tuple[Any, ...]]
-    #: Further arguments of the calculation, which the student's function does not get.
-    fixed: tuple[Any, ...] = ()
-    #: The form of the result, given the case.
-    form: Callable[..., Form] = lambda *case: NUMBER
+    def __init__(self, calculation: Calculation, parameters: str, *cases: Any, form: Any = None) -> None:
+        self.calculation, self.parameters, self.cases = calculation, parameters.split(), cases
+        #: The form of the result, given the case.
+        self.form: Callable[..., Form] = form or (lambda *case: NUMBER)
 
-    def judge(self, answer: Any) -> Feedback:
+    def judge(self, answer: Any) -> Verdict:
         if not callable(answer):
             wanted = (
                 f"a function of ({', '.join(self.parameters)}), passed by its name with no brackets after it"
             )
             raise reading.wrong_type(answer, wanted)
-        questions = [self.calculation.of(*case, *self.fixed, form=self.form(*case)) for case in self.cases]
+        questions = [self.calculation.of(*case, form=self.form(*case)) for case in self.cases]
         returned = [self._call(answer, case) for case in self.cases]
         if all(value is ... for value in returned):
             return self.unanswered()
         results = list(map(self._read, self.cases, questions, returned))
         wrong = [i for i, q in enumerate(questions) if not q.form.same(results[i], q.answer)]
         if not wrong:
-            return Feedback(True, f"Correct on all {len(self.cases)} cases tried, edges included.")
+            return Verdict(True, f"Correct on all {len(self.cases)} cases tried, edges included.")
         mistakes = [
             mistake
             for n, (mistake, _) in enumerate(self.calculation.slips)
@@ -177,7 +205,7 @@ class Program(Grader):
             f"Not yet. Your function is wrong on {len(wrong)} of {len(self.cases)} cases. For "
             f"{self._describe(self.cases[wrong[0]])} it returns {brief(returned[wrong[0]])}."
         )
-        return Feedback(False, f"{report}\n{_diagnosis(mistakes) if mistakes else 'Work that one by hand.'}")
+        return Verdict(False, f"{report}\n{_diagnosis(mistakes) if mistakes else 'Work that one by hand.'}")
 
     def _describe(self, case: tuple[Any, ...]) -> str:
         return ", ".join(f"{name} = {value}" for name, value in zip(self.parameters, case, strict=True))
@@ -205,15 +233,15 @@ class Counterexample(Grader):
     """Anything that works. `objections` yields what stands against an attempt, and the first is reported."""
 
     objections: Callable[[Any], Iterator[str]]
-    form: Form
+    form: Form = ITSELF
     praise: str = "Correct: your example works."
 
-    def judge(self, answer: Any) -> Feedback:
+    def judge(self, answer: Any) -> Verdict:
         try:
             objection = next(self.objections(self.form.read(answer)), None)
         except ValueError as error:  # The package's own refusal, such as a probability above 1.
             objection = str(error)
-        return Feedback(False, f"Not yet. {objection}") if objection else Feedback(True, self.praise)
+        return Verdict(False, f"Not yet. {objection}") if objection else Verdict(True, self.praise)
 
 
 class Proof(Grader):
@@ -222,14 +250,14 @@ class Proof(Grader):
     def __init__(self, *points: str, work: str = "proof") -> None:
         self.points, self.work = points, work
 
-    def unanswered(self) -> Feedback:
+    def unanswered(self) -> Verdict:
         advice = (
             f'Write your {self.work} on paper or in a new cell. Then put "done" in place of the three dots'
         )
-        return Feedback(False, f"No answer yet. {advice}, to get a checklist for it.")
+        return Verdict(False, f"No answer yet. {advice}, to get a checklist for it.")
 
-    def judge(self, answer: Any) -> Feedback:
+    def judge(self, answer: Any) -> Verdict:
         points = [f"☐ {point}" for point in self.points]
-        return Feedback(
+        return Verdict(
             None, "\n".join([f"A {self.work} is not graded. Hold yours against this list:", *points])
         )

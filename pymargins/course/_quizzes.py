@@ -4,11 +4,9 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from html import escape
-from numbers import Integral
 from typing import Any
 
-from pymargins.course._graders import Question
-from pymargins.course._mistakes import Mistake
+from pymargins.course._graders import Mistake, Question
 
 _STYLE = """<style>
 .margin-quiz fieldset { border: 1px solid #8886; border-radius: 8px; padding: 0.7rem 0.9rem; margin: 0 0 0.8rem;
@@ -53,46 +51,25 @@ def _html(markdown: str) -> str:
     return re.sub(r"\$(.+?)\$", r'<span class="math">\\(\1\\)</span>', escape(markdown))
 
 
-@dataclass(frozen=True, repr=False)
-class Quiz:
-    """A multiple-choice quiz. A notebook shows it, and choosing an option explains that option."""
-
-    #: The chapter that it belongs to.
-    chapter: int
-    _items: Sequence[Item]
-
-    def __repr__(self) -> str:
-        return f"<Quiz for chapter {self.chapter}: {len(self._items)} questions>"
-
-    def _repr_html_(self) -> str:
-        fieldsets = []
-        for n, item in enumerate(self._items, start=1):
-            options = "".join(
-                f'<label><input type="radio" name="q{n}">({letter}) {_html(shown)}</label>'
-                f'<p class="{"right" if is_right else "wrong"}" style="display: none">{_html(told)}</p>'
-                for letter, (shown, told, is_right) in zip("abcde", item.options(), strict=False)
-            )
-            legend = f"<legend><b>{n}.</b> {_html(item.prompt)}</legend>"
-            fieldsets.append(f'<fieldset>{legend}<div aria-live="polite">{options}</div></fieldset>')
-        form = '<form class="margin-quiz" data-lm-suppress-shortcuts="true" onsubmit="return false">'
-        return "\n".join([_STYLE, form, *fieldsets, "</form>"])
-
-    def _repr_markdown_(self) -> str:
-        """For print, with the answers last."""
-        lines, key = [], []
-        for n, item in enumerate(self._items, start=1):
-            options = list(zip("abcde", item.options(), strict=False))
-            lines.append(
-                f"{n}. {item.prompt}\n\n   " + " \u2003".join(f"({a})\xa0{o[0]}" for a, o in options)
-            )
-            key += [f"{n}{letter}" for letter, (_, _, is_right) in options if is_right]
-        return "\n\n".join([*lines, f"*Answers: {', '.join(key)}.*"])
+def as_html(items: Sequence[Item]) -> str:
+    fieldsets = []
+    for n, item in enumerate(items, start=1):
+        options = "".join(
+            f'<label><input type="radio" name="q{n}">({letter}) {_html(shown)}</label>'
+            f'<p class="{"right" if is_right else "wrong"}" style="display: none">{_html(told)}</p>'
+            for letter, (shown, told, is_right) in zip("abcde", item.options(), strict=False)
+        )
+        legend = f"<legend><b>{n}.</b> {_html(item.prompt)}</legend>"
+        fieldsets.append(f'<fieldset>{legend}<div aria-live="polite">{options}</div></fieldset>')
+    form = '<form class="margin-quiz" data-lm-suppress-shortcuts="true" onsubmit="return false">'
+    return "\n".join([_STYLE, form, *fieldsets, "</form>"])
 
 
-def quiz(chapter: int) -> Quiz:
-    """The quiz that closes a chapter. Once it is shown, it needs no kernel."""
-    from pymargins.course._exercises.quizzes import ITEMS
-
-    if isinstance(chapter, bool) or not isinstance(chapter, Integral) or int(chapter) not in ITEMS:
-        raise ValueError(f"chapter is {chapter!r}, but there are quizzes for chapters 1 to {max(ITEMS)}.")
-    return Quiz(int(chapter), ITEMS[int(chapter)])
+def as_markdown(items: Sequence[Item]) -> str:
+    """For print, with the answers last."""
+    lines, key = [], []
+    for n, item in enumerate(items, start=1):
+        options = list(zip("abcde", item.options(), strict=False))
+        lines.append(f"{n}. {item.prompt}\n\n   " + " \u2003".join(f"({a})\xa0{o[0]}" for a, o in options))
+        key += [f"{n}{letter}" for letter, (_, _, is_right) in options if is_right]
+    return "\n\n".join([*lines, f"*Answers: {', '.join(key)}.*"])

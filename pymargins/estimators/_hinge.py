@@ -11,9 +11,10 @@ from collections.abc import Iterator
 import numpy as np
 
 from pymargins._core.numbers import Array
+from pymargins._solvers.graphs import stationary
+from pymargins._solvers.shape import Shape
 from pymargins.estimators._losses import Corner
 from pymargins.estimators._problem import Iterate, Problem
-from pymargins.losses._shape import Shape
 
 
 def solve_hinge(problem: Problem, shape: Shape, corner: Corner, tol: float) -> Iterator[Iterate]:
@@ -75,24 +76,10 @@ def _lower_bound(problem: Problem, corner: Corner, alpha: Array) -> float:
         flows = np.zeros((problem.classes, problem.classes))
         for k, (rows, rivals) in enumerate(zip(problem.rows, problem.rivals, strict=True)):
             flows[k, rivals] = alpha[:, rows] @ problem.costs[rows]
-        for rows, factor in zip(problem.rows, _balancing_factors(flows), strict=True):
+        # Scaled by these, as much flows out of each class as into it.
+        factors = stationary(flows.T[None])[0]
+        for rows, factor in zip(problem.rows, factors / factors.max(), strict=True):
             alpha[:, rows] *= factor
     return problem.total(alpha - corner.softness * alpha**2 / 2) - problem.dual_penalty(
         problem.gradient(alpha)
     )
-
-
-def _balancing_factors(flows: Array) -> Array:
-    """Factors in (0, 1] for the rows, after which as much flows out of each class as into it.
-
-    They are the stationary distribution of the Markov chain with these rates. Eliminating one state at a time
-    needs no subtraction, so small flows balance as accurately as large ones.
-    """
-    flows = flows.copy()
-    for k in range(len(flows) - 1, 0, -1):
-        flows[:k, k] /= flows[k, :k].sum()
-        flows[:k, :k] += np.outer(flows[:k, k], flows[k, :k])
-    factors = np.ones(len(flows))
-    for k in range(1, len(flows)):
-        factors[k] = factors[:k] @ flows[:k, k]
-    return factors / factors.max()

@@ -7,8 +7,9 @@ from reprlib import repr as brief
 import numpy as np
 
 from pymargins import losses
-from pymargins.losses._loss import MarginLoss, Phi
-from pymargins.losses._shape import Shape, convex_shape, shape_of
+from pymargins._solvers.shape import Shape, convex_shape, shape_of
+from pymargins.losses import MarginLoss
+from pymargins.typing import Phi
 
 _CATALOGUE = {name: phi for name, phi in vars(losses).items() if isinstance(phi, MarginLoss)}
 _ADVICE = "Pass the hinge or a differentiable convex loss, such as logistic or smooth_hinge(0.5)."
@@ -25,7 +26,7 @@ class Corner:
     softness: float
 
 
-def _resolved(loss: str | Phi) -> Phi:
+def _resolved(loss: object) -> Phi:
     if isinstance(loss, str) and loss in _CATALOGUE:
         return _CATALOGUE[loss]
     if loss is losses.smooth_hinge or (isinstance(loss, str) and loss.startswith("smooth_hinge")):

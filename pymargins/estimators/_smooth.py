@@ -7,8 +7,8 @@ import numpy as np
 from scipy.optimize import brentq
 
 from pymargins._core.numbers import Array
+from pymargins._solvers.shape import Shape
 from pymargins.estimators._problem import Iterate, Problem
-from pymargins.losses._shape import Shape
 
 
 def solve_smooth(problem: Problem, shape: Shape, tol: float) -> Iterator[Iterate]:

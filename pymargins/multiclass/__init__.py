@@ -7,6 +7,16 @@ Series, or DataFrames with a column for each label. They are then matched by nam
 a missing pair weighs 1. The diagonal is never used.
 """
 
+from dataclasses import dataclass
+
+import numpy as np
+
+from pymargins._core.blocks import evaluate
+from pymargins._core.labels import same_fields
+from pymargins._core.numbers import Array, maximal, signs
+from pymargins._solvers import hinge_blocks
+from pymargins._solvers.shape import convex_shape
+from pymargins.multiclass import _minimum as search
 from pymargins.multiclass._definitions import (
     conditional_risk,
     decode,
@@ -19,9 +29,8 @@ from pymargins.multiclass._definitions import (
     pair_risk,
     winners,
 )
-from pymargins.multiclass._minimum import is_consistent_at, minimize_risk
-from pymargins.multiclass._result import RiskMinimum
-from pymargins.multiclass._rivals import RIVALS, rival_is_consistent_at, rival_loss, rival_minimum
+from pymargins.multiclass._rivals import RIVALS, named, rival_loss
+from pymargins.typing import ByLabel, Flags, Phi, Table, Values, Vector
 
 __all__ = [
     "RIVALS",
@@ -43,5 +52,125 @@ __all__ = [
     "winners",
 ]
 
-# Pickles record this public name, so they outlive any change to the private modules.
-RiskMinimum.__module__ = __name__
+
+@dataclass(frozen=True)
+class RiskMinimum:
+    """The least conditional risk, and scores that give it. For a batch, each field has one entry a case."""
+
+    #: A minimiser, or finite scores that nearly reach the infimum if there is none. With names, a dict.
+    scores: ByLabel
+    #: The infimum of the risk over all scores.
+    risk: Values
+    #: Whether some finite scores reach the infimum.
+    attained: Flags
+
+    __eq__ = same_fields
+
+
+def minimize_risk(p: Vector, phi: Phi, weights: Table | None = None) -> RiskMinimum:
+    r"""The infimum of :math:`R_p(s)` over all scores, for a convex loss, and scores that reach it.
+
+    The smallest score is 0. There may be other minimisers, so compare risks, not scores. The result is exact
+    for the hinge on fractions, and floats otherwise. `weights` is in the order of `p`.
+
+    Examples
+    --------
+    >>> from fractions import Fraction
+    >>> from pymargins.losses import hinge, logistic
+    >>> minimize_risk({"A": Fraction(1, 2), "B": 0.3, "C": 0.2}, hinge)
+    RiskMinimum(scores={'A': 1, 'B': 0, 'C': 0}, risk=3/2, attained=True)
+    >>> np.exp(minimize_risk([0.5, 0.3, 0.2], logistic).scores).round(6)
+    array([2.5, 1.5, 1. ])
+    >>> minimize_risk([0.5, 0.5, 0], logistic).attained
+    False
+    """
+    shape, (labels, chances) = convex_shape(phi), search.probabilities(p)
+    recursion = weights is None and shape.is_hinge
+
+    def minimum(block: Array, weights: Array | None = None) -> tuple[Array, ...]:
+        if recursion:
+            return *hinge_blocks.minimum(block, search.rounding(chances, block)), np.ones(len(block), bool)
+        masses = search.masses_of(shape, block, weights)
+        scores, risk = np.empty(block.shape, masses.dtype), np.empty(len(block), masses.dtype)
+        attained = np.empty(len(block), bool)
+        for i, mass in enumerate(masses):
+            scores[i], risk[i], attained[i] = search.least(shape, mass)
+        return scores, risk, attained
+
+    scores, risk, attained = search.run(minimum, shape, labels, chances, weights, searched=not recursion)
+    return RiskMinimum(labels.restore(scores), risk, attained)
+
+
+def is_consistent_at(p: Vector, phi: Phi, weights: Table | None = None) -> Flags:
+    """Whether forcing any less likely label to share the top score strictly raises the infimum of the risk.
+
+    If so, all scores whose risk is close enough to the infimum predict a likeliest label. The loss is convex.
+
+    The answer is exact for the hinge on fractions. Otherwise probabilities within 10⁻¹² of each other are
+    equally likely, and a rise must exceed 10⁻¹⁰ of the risk of equal scores or, for the unweighted hinge,
+    10⁻¹² of the infimum. For float32 all three are 10⁻⁶. Without weights, a differentiable loss that falls at 0
+    keeps the order of `p`, so it needs no tolerance.
+
+    Examples
+    --------
+    >>> from pymargins.losses import hinge, logistic
+    >>> is_consistent_at([[0.5, 0.3, 0.2], [0.4, 0.35, 0.25]], hinge)
+    array([ True, False])
+    >>> is_consistent_at([0.4, 0.35, 0.25], logistic)
+    True
+    """
+    shape, (labels, chances) = convex_shape(phi), search.probabilities(p)
+    recursion = weights is None and shape.is_hinge
+    keeps_order = weights is None and not recursion and shape.differentiable and shape.falls_at_zero
+
+    def consistent(block: Array, weights: Array | None = None) -> Array:
+        if keeps_order:
+            return np.ones(len(block), bool)
+        tolerance = search.rounding(chances, block)
+        if recursion:
+            return search.only_likeliest_on_top(block, hinge_blocks.minimum(block, tolerance)[0], tolerance)
+        cases = zip(search.masses_of(shape, block, weights), ~maximal(block, "p", tolerance), strict=True)
+        return np.array([search.keeps_out(shape, *case, tolerance) for case in cases], bool)
+
+    return search.run(consistent, shape, labels, chances, weights, searched=not (recursion or keeps_order))
+
+
+def rival_minimum(name: str, p: Vector) -> RiskMinimum:
+    r"""The infimum of the expected `rival_loss`, and scores that reach it. It is exact on fractions.
+
+    Crammer-Singer gives 1 to a label with :math:`p_k > 1/2` and 0 to the others, and one-vs-all gives them 1
+    and -1. Lee-Lin-Wahba gives -1 to all but the likeliest labels, which share the rest. Softmax gives
+    :math:`\ln p`, and does not attain its infimum if a probability is 0.
+
+    Examples
+    --------
+    >>> rival_minimum("lee_lin_wahba", {"A": 0.5, "B": 0.25, "C": 0.25})
+    RiskMinimum(scores={'A': 2.0, 'B': -1.0, 'C': -1.0}, risk=1.5, attained=True)
+    """
+    rival, (labels, chances) = named(name), search.probabilities(p)
+
+    def minimum(block: Array) -> tuple[Array, ...]:
+        attained = np.asarray((signs(block, "p") > 0).all(axis=1) | (not rival.fades))
+        return *rival.minimum(block, search.rounding(chances, block)), attained
+
+    scores, risk, attained = evaluate(minimum, chances)
+    return RiskMinimum(labels.restore(scores), risk, attained)
+
+
+def rival_is_consistent_at(name: str, p: Vector) -> Flags:
+    """Whether forcing any less likely label to share the top score strictly raises `rival_minimum`'s risk.
+
+    It is exact on fractions. Float probabilities within 10⁻¹² of each other (10⁻⁶ for float32) are equal.
+
+    Examples
+    --------
+    >>> [name for name in RIVALS if rival_is_consistent_at(name, [0.4, 0.35, 0.25])]
+    ['lee_lin_wahba', 'softmax']
+    """
+    rival, (_, chances) = named(name), search.probabilities(p)
+
+    def consistent(block: Array) -> Array:
+        tolerance = search.rounding(chances, block)
+        return search.only_likeliest_on_top(block, rival.minimum(block, tolerance)[0], tolerance)
+
+    return evaluate(consistent, chances)

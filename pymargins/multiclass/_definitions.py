@@ -7,17 +7,18 @@ from typing import Any
 
 import numpy as np
 
-from pymargins import _fast
 from pymargins._core import arguments as _check
 from pymargins._core import limits
 from pymargins._core.arguments import Argument, argument
 from pymargins._core.blocks import evaluate
 from pymargins._core.labels import Labels, keyed, vector
+from pymargins._core.loss import Loss, as_loss
 from pymargins._core.numbers import Array, if_nonnegative, maximal, times, total, undefined
-from pymargins.losses._loss import MarginLoss, Phi, as_loss
+from pymargins._solvers import fast
+from pymargins.typing import ByLabel, ByPair, Numbers, Phi, Table, Targets, Values, Vector
 
 
-def _observed(y: Any, s: Any) -> tuple[Labels, Argument, Argument]:
+def observed(y: Any, s: Any) -> tuple[Labels, Argument, Argument]:
     labels, s = vector("s", s, _check.score)
     y = labels.true_labels(y)
     _check.one_label_per_case(y, s)
@@ -33,25 +34,21 @@ def _is_rival(y: Array, k: int) -> Array:
     return np.arange(k) != y[:, None]
 
 
-def _rivals(y: Array, rows: Array) -> Array:
+def rivals_of(y: Array, rows: Array) -> Array:
     """Each row without the entry of its true label."""
     n, k = rows.shape
     return rows[_is_rival(y, k)].reshape(n, k - 1)
 
 
-def _margins(y: Array, s: Array) -> Array:
-    return np.take_along_axis(s, y[:, None], axis=1) - _rivals(y, s)
+def margins_of(y: Array, s: Array) -> Array:
+    return np.take_along_axis(s, y[:, None], axis=1) - rivals_of(y, s)
 
 
 def _weighted(y: Array, terms: Array, weights: Array | None) -> Array:
-    return terms if weights is None else times(_rivals(y, weights[y]), terms)
+    return terms if weights is None else times(rivals_of(y, weights[y]), terms)
 
 
-def _loss(phi: MarginLoss, y: Array, s: Array, weights: Array | None = None) -> Array:
-    return total(_weighted(y, phi._values(_margins(y, s)), weights))
-
-
-def margins(y: Any, s: Any) -> Any:
+def margins(y: Targets, s: Vector) -> ByLabel | list[Any]:
     r"""The K-1 margins :math:`s_y - s_j` of the true label over its rivals, in label order.
 
     With names the result is ``{j: margin}``. If `y` differs from row to row, so do the rivals, and named
@@ -62,17 +59,17 @@ def margins(y: Any, s: Any) -> Any:
     >>> margins("B", {"A": 1, "B": 3, "C": -1})
     {'A': 2.0, 'C': 4.0}
     """
-    labels, y, s = _observed(y, s)
-    values = evaluate(_margins, y, s)
+    labels, truth, scores = observed(y, s)
+    values = evaluate(margins_of, truth, scores)
     if not labels.named:
         return values
-    result = np.empty(y.batch, dtype=object)
-    for case in np.ndindex(y.batch):
-        result[case] = keyed(labels.where(np.arange(len(labels)) != y.values[case]), values[case])
+    result = np.empty(truth.batch, dtype=object)
+    for case in np.ndindex(truth.batch):
+        result[case] = keyed(labels.where(np.arange(len(labels)) != truth.values[case]), values[case])
     return result.tolist()
 
 
-def differences(s: Any) -> Any:
+def differences(s: Vector) -> ByPair:
     r"""The (K, K) table of :math:`s_a - s_b`; with names, ``{(a, b): difference}``.
 
     Examples
@@ -82,14 +79,16 @@ def differences(s: Any) -> Any:
            [-1.,  0.,  1.],
            [-2., -1.,  0.]])
     """
-    labels, s = vector("s", s, _check.score)
+    labels, scores = vector("s", s, _check.score)
     k = len(labels)
-    limits.check_pairs("s", k, tables=prod(s.batch), as_dict=labels.named)
-    table = evaluate(lambda s: s[:, :, None] - s[:, None, :], s, width=k * k)
-    return keyed(product(labels.names, repeat=2), table.reshape(*s.batch, k * k)) if labels.named else table
+    limits.check_pairs("s", k, tables=prod(scores.batch), as_dict=labels.named)
+    table = evaluate(lambda s: s[:, :, None] - s[:, None, :], scores, width=k * k)
+    return (
+        keyed(product(labels.names, repeat=2), table.reshape(*scores.batch, k * k)) if labels.named else table
+    )
 
 
-def decode(s: Any) -> Any:
+def decode(s: Vector) -> Hashable | Array:
     """The predicted label: the first one with the largest score.
 
     Examples
@@ -99,11 +98,11 @@ def decode(s: Any) -> Any:
     >>> decode([[0, 2, 2], [3, 1, 2]])
     array([1, 0])
     """
-    labels, s = vector("s", s, _check.orderable(_check.score))
-    return labels.at(evaluate(lambda s: maximal(s, "s").argmax(axis=1), s))
+    labels, scores = vector("s", s, _check.orderable(_check.score))
+    return labels.at(evaluate(lambda s: maximal(s, "s").argmax(axis=1), scores))
 
 
-def winners(s: Any) -> tuple[Hashable, ...]:
+def winners(s: Vector) -> tuple[Hashable, ...]:
     """Every label that has the largest score, for one score vector.
 
     Examples
@@ -111,13 +110,15 @@ def winners(s: Any) -> tuple[Hashable, ...]:
     >>> winners({"A": 2, "B": 0, "C": 2})
     ('A', 'C')
     """
-    labels, s = vector("s", s, _check.orderable(_check.score))
-    if s.batch:
-        raise ValueError(f"s has shape {s.values.shape}, but winners takes one score vector. Use decode.")
-    return labels.where(evaluate(lambda s: maximal(s, "s"), s))
+    labels, scores = vector("s", s, _check.orderable(_check.score))
+    if scores.batch:
+        raise ValueError(
+            f"s has shape {scores.values.shape}, but winners takes one score vector. Use decode."
+        )
+    return labels.where(evaluate(lambda s: maximal(s, "s"), scores))
 
 
-def loss(y: Any, s: Any, phi: Phi, weights: Any = None) -> Any:
+def loss(y: Targets, s: Vector, phi: Phi, weights: Table | None = None) -> Values:
     r"""The all-pairs loss :math:`\ell(y, s) = \sum_{j \ne y} w_{yj}\,\phi(s_y - s_j)`.
 
     `y` is one label, or one for each row of `s`. Nothing is averaged or divided by K.
@@ -129,12 +130,20 @@ def loss(y: Any, s: Any, phi: Phi, weights: Any = None) -> Any:
     array([2. , 0.5])
     """
     phi = as_loss(phi)
-    labels, y, s = _observed(y, s)
-    tables, fast = labels.weights(weights), _fast.loss(phi, weights)
-    return evaluate(lambda *block: _loss(phi, *block), y, s, *tables, exact=phi._symbolic, fast=fast)
+    labels, truth, scores = observed(y, s)
+
+    def formula(y: Array, s: Array, w: Array | None = None) -> Array:
+        # The sum over j ≠ y of w[y, j] · φ(s[y] - s[j]), for each row.
+        penalties = phi.values(margins_of(y, s))
+        return total(_weighted(y, penalties, w))
+
+    faster = fast.form("loss", phi, weights)
+    return evaluate(formula, truth, scores, *labels.weights(weights), exact=phi.symbolic, fast=faster)
 
 
-def loss_and_gradient(y: Any, s: Any, phi: Phi, weights: Any = None) -> tuple[Any, Any]:
+def loss_and_gradient(
+    y: Targets, s: Vector, phi: Phi, weights: Table | None = None
+) -> tuple[Values, ByLabel]:
     r"""The all-pairs loss, and its gradient in `s`.
 
     A rival :math:`j` gets :math:`-w_{yj}\,\phi'(s_y - s_j)`, and the true label minus the sum of these.
@@ -147,11 +156,12 @@ def loss_and_gradient(y: Any, s: Any, phi: Phi, weights: Any = None) -> tuple[An
     (0.5, {'A': -1.0, 'B': 1.0, 'C': 0.0})
     """
     phi = as_loss(phi)
-    labels, y, s = _observed(y, s)
+    labels, truth, scores = observed(y, s)
 
     def both(y: Array, s: Array, weights: Array | None = None) -> tuple[Array, Array]:
-        value = _loss(phi, y, s, weights)
-        slopes = phi._slopes(_margins(y, s), None if weights is None else _rivals(y, weights[y]))
+        u = margins_of(y, s)
+        value = total(_weighted(y, phi.values(u), weights))
+        slopes = phi.slopes(u, None if weights is None else rivals_of(y, weights[y]))
         own = total(slopes)
         if undefined(own).any():
             raise ValueError("phi has slopes of +inf and -inf in one row of s. Scale the scores down.")
@@ -159,12 +169,12 @@ def loss_and_gradient(y: Any, s: Any, phi: Phi, weights: Any = None) -> tuple[An
         gradient[_is_rival(y, len(labels))] = 0 - slopes.ravel()
         return value, gradient
 
-    fast = _fast.loss_and_gradient(phi, weights)
-    value, gradient = evaluate(both, y, s, *labels.weights(weights), exact=phi._symbolic, fast=fast)
+    faster = fast.form("gradient", phi, weights)
+    value, gradient = evaluate(both, truth, scores, *labels.weights(weights), exact=phi.symbolic, fast=faster)
     return value, labels.restore(gradient)
 
 
-def conditional_risk(p: Any, s: Any, phi: Phi, weights: Any = None) -> Any:
+def conditional_risk(p: Vector, s: Vector, phi: Phi, weights: Table | None = None) -> Values:
     r"""The expected all-pairs loss, :math:`R_p(s) = \sum_y p_y\,\ell(y, s)`.
 
     For the hinge on floats, without weights, the time grows as K log K and K has no limit.
@@ -177,24 +187,29 @@ def conditional_risk(p: Any, s: Any, phi: Phi, weights: Any = None) -> Any:
     8/5
     """
     phi = as_loss(phi)
-    labels, p, s = _uncertain(p, s)
+    labels, chances, scores = _uncertain(p, s)
     k = len(labels)
 
     def risk(p: Array, s: Array, weights: Array | None = None) -> Array:
-        losses = [_loss(phi, np.full(len(s), y), s, weights) for y in range(k)]
+        truths = (np.full(len(s), y) for y in range(k))
+        losses = [total(_weighted(y, phi.values(margins_of(y, s)), weights)) for y in truths]
         return total(times(p, np.stack(losses, axis=1)))
 
-    fast = _fast.conditional_risk(phi, weights, k)
-    if fast is None or p.exact or s.exact:
+    faster = fast.form("risk", phi, weights) if k >= fast.SORTED_CLASSES else None
+    if faster is None or chances.exact or scores.exact:
         limits.check_pairs("s", k)
-    return evaluate(risk, p, s, *labels.weights(weights), exact=phi._symbolic, terms=k * k, fast=fast)
+    return evaluate(
+        risk, chances, scores, *labels.weights(weights), exact=phi.symbolic, terms=k * k, fast=faster
+    )
 
 
-def _pair_risk(phi: MarginLoss, p_a: Array, p_b: Array, d: Array) -> Array:
-    return times(p_a, phi._values(d)) + times(p_b, phi._values(-d))
+def _pair_risk(phi: Loss, p_a: Array, p_b: Array, d: Array) -> Array:
+    return times(p_a, phi.values(d)) + times(p_b, phi.values(-d))
 
 
-def pair_contributions(p: Any, s: Any, phi: Phi, weights: Any = None) -> dict[tuple[Any, Any], Any]:
+def pair_contributions(
+    p: Vector, s: Vector, phi: Phi, weights: Table | None = None
+) -> dict[tuple[Any, Any], Values]:
     r"""What each pair of labels adds to the conditional risk, as ``{(a, b): contribution}``.
 
     The contribution is :math:`p_a w_{ab}\,\phi(s_a - s_b) + p_b w_{ba}\,\phi(s_b - s_a)`, with `a` before `b`
@@ -207,16 +222,18 @@ def pair_contributions(p: Any, s: Any, phi: Phi, weights: Any = None) -> dict[tu
     {(0, 1): 0.5, (0, 2): 0.75, (1, 2): 0.5}
     """
     phi = as_loss(phi)
-    labels, p, s = _uncertain(p, s)
+    labels, chances, scores = _uncertain(p, s)
     k = len(labels)
-    limits.check_pairs("s", k, tables=max(prod(p.batch), prod(s.batch)), as_dict=True)
+    limits.check_pairs("s", k, tables=max(prod(chances.batch), prod(scores.batch)), as_dict=True)
     a, b = np.triu_indices(k, 1)
 
     def contributions(p: Array, s: Array, weights: Array | None = None) -> Array:
         w_ab, w_ba = (1, 1) if weights is None else (weights[a, b], weights[b, a])
         return _pair_risk(phi, p[:, a] * w_ab, p[:, b] * w_ba, s[:, a] - s[:, b])
 
-    values = evaluate(contributions, p, s, *labels.weights(weights), exact=phi._symbolic, width=k * k)
+    values = evaluate(
+        contributions, chances, scores, *labels.weights(weights), exact=phi.symbolic, width=k * k
+    )
     return keyed(combinations(labels.names, 2), values)
 
 
@@ -224,7 +241,7 @@ def _masses(p_a: Any, p_b: Any) -> tuple[Argument, Argument]:
     return argument("p_a", p_a, _check.nonnegative), argument("p_b", p_b, _check.nonnegative)
 
 
-def pair_risk(p_a: Any, p_b: Any, d: Any, phi: Phi) -> Any:
+def pair_risk(p_a: Numbers, p_b: Numbers, d: Numbers, phi: Phi) -> Values:
     r"""One pair's risk at the score difference :math:`d = s_a - s_b`: :math:`p_a\,\phi(d) + p_b\,\phi(-d)`.
 
     `p_a` and `p_b` may be any nonnegative numbers, so a weighted pair can pass :math:`p_a w_{ab}` and
@@ -236,11 +253,11 @@ def pair_risk(p_a: Any, p_b: Any, d: Any, phi: Phi) -> Any:
     >>> pair_risk(0.5, 0.3, [-1, 0, 1], hinge)
     array([1. , 0.8, 0.6])
     """
-    phi, d = as_loss(phi), argument("d", d, _check.score)
-    return evaluate(lambda *block: _pair_risk(phi, *block), *_masses(p_a, p_b), d, exact=phi._symbolic)
+    phi, lead = as_loss(phi), argument("d", d, _check.score)
+    return evaluate(lambda *block: _pair_risk(phi, *block), *_masses(p_a, p_b), lead, exact=phi.symbolic)
 
 
-def hinge_pair_minimizers(p_a: Any, p_b: Any) -> tuple[Any, Any]:
+def hinge_pair_minimizers(p_a: Numbers, p_b: Numbers) -> tuple[Values, Values]:
     r"""The interval ``(low, high)`` of all :math:`d` that minimise `pair_risk` for the hinge.
 
     An end is infinite when a label has probability 0. The minimum is :math:`2\min(p_a, p_b)`.

@@ -2,21 +2,23 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
 from pymargins._core import numbers
 from pymargins._core.arguments import show
 from pymargins._core.blocks import evaluate
-from pymargins._core.numbers import Array, each, is_exact, maximal, signs, times, total
+from pymargins._core.loss import as_loss
+from pymargins._core.numbers import Array, each, is_exact, like, maximal, signs, times, total
 from pymargins.losses import hinge
-from pymargins.multiclass._definitions import _margins, _observed, _rivals
-from pymargins.multiclass._result import RiskMinimum, like, only_likeliest_on_top, probabilities, rounding
+from pymargins.multiclass._definitions import margins_of, observed, rivals_of
+from pymargins.typing import Targets, Values, Vector
+
+_HINGE = as_loss(hinge)
 
 
 def _crammer_singer_loss(y: Array, s: Array) -> Array:
-    penalties = hinge._values(_margins(y, s))
+    penalties = _HINGE.values(margins_of(y, s))
     if not is_exact(s):
         return penalties.max(axis=1)
     import sympy as sp
@@ -25,7 +27,7 @@ def _crammer_singer_loss(y: Array, s: Array) -> Array:
 
 
 def _one_vs_all_loss(y: Array, s: Array) -> Array:
-    return total(hinge._values(np.where(np.arange(s.shape[1]) == y[:, None], s, -s)))
+    return total(_HINGE.values(np.where(np.arange(s.shape[1]) == y[:, None], s, -s)))
 
 
 def _lee_lin_wahba_loss(y: Array, s: Array) -> Array:
@@ -35,15 +37,15 @@ def _lee_lin_wahba_loss(y: Array, s: Array) -> Array:
         raise ValueError(
             f"s sums to {show(sums[bad][0])}, but Lee-Lin-Wahba scores must sum to 0. Subtract their mean."
         )
-    return total(hinge._values(-_rivals(y, s)))
+    return total(_HINGE.values(-rivals_of(y, s)))
 
 
 def _softmax_loss(y: Array, s: Array) -> Array:
     if not is_exact(s):
-        return np.logaddexp.reduce(-_margins(y, s), axis=1, initial=0)
+        return np.logaddexp.reduce(-margins_of(y, s), axis=1, initial=0)
     import sympy as sp
 
-    return each(sp.log, 1 + total(each(sp.exp, -_margins(y, s))))
+    return each(sp.log, 1 + total(each(sp.exp, -margins_of(y, s))))
 
 
 def _majority(p: Array, tolerance: float) -> Array:
@@ -103,13 +105,13 @@ _BY_NAME = {
 RIVALS = tuple(_BY_NAME)
 
 
-def _named(name: str) -> _Rival:
+def named(name: str) -> _Rival:
     if not isinstance(name, str) or name not in _BY_NAME:
         raise ValueError(f"name is {name!r}, but it must be one of {', '.join(map(repr, RIVALS))}.")
     return _BY_NAME[name]
 
 
-def rival_loss(name: str, y: Any, s: Any) -> Any:
+def rival_loss(name: str, y: Targets, s: Vector) -> Values:
     r"""The loss `name`, one of ``RIVALS``, for the label `y` and the scores `s`. With :math:`\phi` the hinge:
 
     - ``"crammer_singer"`` is :math:`\max_{j \ne y} \phi(s_y - s_j)`;
@@ -122,46 +124,5 @@ def rival_loss(name: str, y: Any, s: Any) -> Any:
     >>> [rival_loss(name, 0, [0, 0, 0]) for name in RIVALS[:3]]
     [1.0, 3.0, 2.0]
     """
-    rival, (_, y, s) = _named(name), _observed(y, s)
-    return evaluate(rival.loss, y, s)
-
-
-def rival_minimum(name: str, p: Any) -> RiskMinimum:
-    r"""The infimum of the expected `rival_loss`, and scores that reach it. It is exact on fractions.
-
-    Crammer-Singer gives 1 to a label with :math:`p_k > 1/2` and 0 to the others, and one-vs-all gives them 1
-    and -1. Lee-Lin-Wahba gives -1 to all but the likeliest labels, which share the rest. Softmax gives
-    :math:`\ln p`, and does not attain its infimum if a probability is 0.
-
-    Examples
-    --------
-    >>> rival_minimum("lee_lin_wahba", {"A": 0.5, "B": 0.25, "C": 0.25})
-    RiskMinimum(scores={'A': 2.0, 'B': -1.0, 'C': -1.0}, risk=1.5, attained=True)
-    """
-    rival, (labels, p) = _named(name), probabilities(p)
-
-    def minimum(block: Array) -> tuple[Array, ...]:
-        attained = np.asarray((signs(block, "p") > 0).all(axis=1) | (not rival.fades))
-        return *rival.minimum(block, rounding(p, block)), attained
-
-    scores, risk, attained = evaluate(minimum, p)
-    return RiskMinimum(labels.restore(scores), risk, attained)
-
-
-def rival_is_consistent_at(name: str, p: Any) -> Any:
-    """Whether forcing any less likely label to share the top score strictly raises `rival_minimum`'s risk.
-
-    It is exact on fractions. Float probabilities within 10⁻¹² of each other (10⁻⁶ for float32) are equal.
-
-    Examples
-    --------
-    >>> [name for name in RIVALS if rival_is_consistent_at(name, [0.4, 0.35, 0.25])]
-    ['lee_lin_wahba', 'softmax']
-    """
-    rival, (_, p) = _named(name), probabilities(p)
-
-    def consistent(block: Array) -> Array:
-        tolerance = rounding(p, block)
-        return only_likeliest_on_top(block, rival.minimum(block, tolerance)[0], tolerance)
-
-    return evaluate(consistent, p)
+    rival, (_, truth, scores) = named(name), observed(y, s)
+    return evaluate(rival.loss, truth, scores)

@@ -8,9 +8,9 @@ import numpy as np
 
 from pymargins._core import arguments, limits, numbers
 from pymargins._core.arguments import Argument, argument, show
-from pymargins._core.labels import Labels, named, pairs
+from pymargins._core.labels import Labels, pairs
 from pymargins._core.numbers import Array
-from pymargins._core.preferences import from_table
+from pymargins._core.preferences import check_entries, from_table, labels_in
 
 
 @dataclass(frozen=True)
@@ -29,14 +29,12 @@ class Counted:
 
 def counted(q: Any, counts: Any) -> Counted:
     if isinstance(q, Mapping):
-        labels = named("q", dict.fromkeys(label for pair in pairs("q", q) for label in pair))
+        labels = labels_in(q)
         q_keys, chances = _entries("q", q, labels)
     else:
         labels, table = from_table(q)
         q_keys, chances = _off_diagonal(table)
     k = len(labels)
-    if k < 2:
-        raise ValueError(f"q compares K = {k} labels, but it needs at least 2, as in {{('A', 'B'): 0.8}}.")
     if isinstance(counts, Mapping):
         n_keys, games = _entries("counts", counts, labels)
     else:
@@ -73,23 +71,11 @@ def counted(q: Any, counts: Any) -> Counted:
     used = np.isin(unordered(q_keys), keys)
     q_keys = q_keys[used]
     values = replace(chances, check=lambda *_: None).convert(chances.values[used], exact)
-    outside = numbers.undefined(values)
-    if not outside.any():
-        outside = numbers.negative(values) | numbers.negative(1 - values)
-    for i in np.flatnonzero(outside)[:1]:
-        raise ValueError(
-            f"q[{pair(q_keys[i])[1:-1]}] is {show(values[i])}, but it must be a probability in [0, 1]."
-        )
+    check_entries(labels, q_keys, values[None], chances.slack)
     sides = np.empty((2, len(keys)), values.dtype)
     side, edge = (q_keys // k > q_keys % k).astype(int), np.searchsorted(keys, unordered(q_keys))
     sides[1 - side, edge] = 1 - values
     sides[side, edge] = values  # A value that was given replaces a complement.
-    sums = sides[0] + sides[1]
-    for i in np.flatnonzero(arguments.differs_from_one(sums, chances.slack))[:1]:
-        raise ValueError(
-            f"The two orders of the pair {pair(keys[i])} sum to {show(sums[i])} in q, but they must sum to 1. "
-            "Divide both by their sum, or give only one of them in a mapping."
-        )
     return Counted(labels, keys // k, keys % k, sides[0], sides[1], n, chances)
 
 

@@ -1,13 +1,12 @@
 """The Bradley-Terry model, fitted to results by Newton's method."""
 
-from collections.abc import Hashable
-from typing import Any
+from collections.abc import Hashable, Iterable
 
 import numpy as np
 
 from pymargins._core import arguments
 from pymargins._core.numbers import Array
-from pymargins.pairwise._network import Network
+from pymargins._solvers.network import Network
 from pymargins.pairwise._results import Tally, tally
 
 #: The steps that ordinary results need, and the most that any get.
@@ -17,7 +16,9 @@ _LONGEST, _SAFE = 8.0, 1.5
 _EPSILON = float(np.finfo(float).eps)
 
 
-def fit_bradley_terry(winners: Any, losers: Any, penalty: float = 0.0) -> dict[Hashable, float]:
+def fit_bradley_terry(
+    winners: Iterable[Hashable], losers: Iterable[Hashable], penalty: float = 0.0
+) -> dict[Hashable, float]:
     r"""Each item's log-strength s, in the model where a beats b with probability :math:`1/(1 + e^{s_b - s_a})`.
 
     The strengths sum to 0 and minimise :math:`\sum_i \ln(1 + e^{s_{l_i} - s_{w_i}}) + \lambda \|s\|^2`.

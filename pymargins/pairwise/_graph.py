@@ -10,9 +10,10 @@ from pymargins._core.blocks import evaluate, plain
 from pymargins._core.labels import Labels
 from pymargins._core.numbers import Array
 from pymargins._core.preferences import Preferences
+from pymargins.typing import Table
 
 
-def find_cycle(q: Any) -> Any:
+def find_cycle(q: Table) -> tuple[Hashable, ...] | Array | None:
     """A tuple of labels, each strictly preferred to the next and the last to the first, or None.
 
     It starts from its earliest label. A batch of `q` gives an array of such results.
@@ -36,7 +37,7 @@ def find_cycle(q: Any) -> Any:
     return _for_each_graph(cycle, q)
 
 
-def condorcet_winner(q: Any) -> Any:
+def condorcet_winner(q: Table) -> Hashable | Array | None:
     """The label that is strictly preferred to every other, or None.
 
     A batch of `q` gives an array of such results.

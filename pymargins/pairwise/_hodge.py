@@ -1,9 +1,8 @@
 """The Hodge split of a flow into differences of scores and a part that only circulates."""
 
-from dataclasses import dataclass
 from itertools import permutations
 from math import prod
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 
@@ -12,56 +11,16 @@ from pymargins._core.blocks import evaluate, plain
 from pymargins._core.labels import Labels
 from pymargins._core.numbers import Array
 from pymargins._core.preferences import Preferences, rounding_in
-from pymargins.pairwise._counts import Counted, counted
-from pymargins.pairwise._linear import eliminate
-from pymargins.pairwise._network import Network
-from pymargins.pairwise._rules import same
+from pymargins._solvers.linear import eliminate
+from pymargins._solvers.network import Network
+from pymargins.pairwise._counts import Counted
+from pymargins.typing import ByLabel, ByPair, Values
+
+#: The scores, the cyclic part and its share.
+Split: TypeAlias = tuple[ByLabel, ByPair, Values]
 
 
-@dataclass(frozen=True)
-class HodgeSplit:
-    """A flow as ``scores[a] - scores[b] + cyclic[a, b]``. For a batch, each field has one entry a case."""
-
-    #: The least-squares scores, which sum to 0. With names, a dict.
-    scores: Any
-    #: What the scores leave unexplained: a (K, K) table or, with names, a dict with each pair in both orders.
-    #: A pair that never met is 0 in the table and absent from the dict.
-    cyclic: Any
-    #: The cyclic part's share of the squared flow, weighted by any counts. It is 0 if there is no flow.
-    cyclic_share: Any
-
-    def __eq__(self, other: object) -> bool:
-        if not isinstance(other, HodgeSplit):
-            return NotImplemented
-        return all(map(same, vars(self).values(), vars(other).values()))
-
-
-def hodge(q: Any, scale: str = "logit", counts: Any = None) -> HodgeSplit:
-    r"""Split the flow f of `q` by the scores that minimise :math:`\sum_{a < b} n_{ab} (f_{ab} - s_a + s_b)^2`.
-
-    Parameters
-    ----------
-    q
-        The preferences.
-    scale
-        ``"logit"`` takes :math:`f_{ab} = \ln(q_{ab} / q_{ba})`, gives floats, and refuses a q of 0 or 1.
-        ``"linear"`` takes :math:`f_{ab} = q_{ab} - q_{ba}`, and is exact on fractions and symbols.
-    counts
-        The weight n of each pair, such as its number of games: a symmetric table, or a mapping by pair in
-        either order. Pairs that never met may then be left out of both mappings, or have a count of 0 and
-        NaN in `q`. The others must connect all the labels, and `q` is one case. By default every n is 1.
-
-    Examples
-    --------
-    >>> from fractions import Fraction
-    >>> split = hodge({("A", "B"): Fraction(4, 5), ("B", "C"): 0.7, ("C", "A"): 0.6}, scale="linear")
-    >>> split.scores, split.cyclic["A", "B"], split.cyclic_share
-    ({'A': 2/15, 'B': -1/15, 'C': -1/15}, 2/5, 6/7)
-    """
-    if not isinstance(scale, str) or scale not in ("logit", "linear"):
-        raise ValueError(f"scale is {scale!r}, but it must be 'logit' or 'linear'.")
-    if counts is not None:
-        return _weighted(counted(q, counts), scale)
+def split_evenly(q: Any, scale: str) -> Split:
     q = Preferences(q)
     labels, k = q.labels, len(q.labels)
     limits.check_pairs("q", k, tables=prod(q.argument.batch), as_dict=labels.named)
@@ -79,7 +38,7 @@ def hodge(q: Any, scale: str = "logit", counts: Any = None) -> HodgeSplit:
     if labels.named:
         names = labels.names
         cyclic = {(names[i], names[j]): plain(cyclic[..., i, j]) for i, j in permutations(range(k), 2)}
-    return HodgeSplit(labels.restore(scores), cyclic, share)
+    return labels.restore(scores), cyclic, share
 
 
 def _flow(
@@ -119,7 +78,7 @@ def _share(cyclic: Array, flow: Array, weights: Any) -> Array:
     return part / np.where(whole == 0, 1, whole)
 
 
-def _weighted(met: Counted, scale: str) -> HodgeSplit:
+def split_weighted(met: Counted, scale: str) -> Split:
     labels, a, b = met.labels, met.a, met.b
     network = Network(labels.names, a, b)
     network.require_connected("counts", "Split each group by itself, or add a result between them")
@@ -131,10 +90,10 @@ def _weighted(met: Counted, scale: str) -> HodgeSplit:
     if met.source.precision == np.float32 and not numbers.is_exact(flow):
         scores, cyclic, share = (x.astype(np.float32) for x in (scores, cyclic, share))
     if not labels.named:
-        return HodgeSplit(scores, _table(len(labels), a, b, cyclic), share.item())
+        return scores, _table(len(labels), a, b, cyclic), share.item()
     ends = zip(labels.at(np.append(a, b)), labels.at(np.append(b, a)), strict=True)
     by_pair = dict(zip(ends, np.append(cyclic, 0 - cyclic).tolist(), strict=True))
-    return HodgeSplit(labels.restore(scores), by_pair, share.item())
+    return labels.restore(scores), by_pair, share.item()
 
 
 def _exact_scores(network: Network, flow: Array, weights: Array) -> Array:

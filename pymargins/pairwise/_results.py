@@ -1,25 +1,17 @@
 """Read lists of winners and losers, and count the wins within each pair."""
 
+from collections import defaultdict
 from collections.abc import Hashable, Mapping, Set
 from dataclasses import dataclass
+from itertools import count
 from reprlib import repr as brief
 from typing import Any
 
 import numpy as np
 
-from pymargins._core import arguments, numbers
+from pymargins._core import arguments
 from pymargins._core.arguments import Argument, is_pandas
 from pymargins._core.numbers import Array
-
-
-@dataclass(frozen=True)
-class ObservedPairs:
-    """What a list of results says about the pairs that met. Each pair appears in one order only."""
-
-    #: ``{(a, b): the smoothed share of their games that a won}``.
-    q: dict[tuple[Hashable, Hashable], Any]
-    #: ``{(a, b): the number of their games}``, without the smoothing.
-    counts: dict[tuple[Hashable, Hashable], int]
 
 
 @dataclass(frozen=True)
@@ -31,47 +23,6 @@ class Tally:
     b: Array
     won: Array
     lost: Array
-
-
-def from_results(winners: Any, losers: Any, smoothing: Any) -> ObservedPairs:
-    """Estimate `q` for the pairs that met, as (wins + smoothing) / (games + 2·smoothing).
-
-    Parameters
-    ----------
-    winners, losers
-        The names of the two sides of each game, in lists, arrays or pandas columns of one length.
-    smoothing
-        Wins added to each side of every pair that met. With 0, a one-sided pair has q = 0 or 1 and no
-        finite logit. A `Fraction` makes `q` exact.
-
-    Examples
-    --------
-    >>> seen = from_results(["A", "A", "B", "C"], ["B", "B", "C", "B"], smoothing=1)
-    >>> seen.q
-    {('A', 'B'): 0.75, ('B', 'C'): 0.5}
-    >>> seen.counts
-    {('A', 'B'): 2, ('B', 'C'): 2}
-    """
-    extra = arguments.one_float("smoothing", smoothing, arguments.nonnegative)
-    record = tally(winners, losers)
-    games = record.won + record.lost
-    if arguments.argument("smoothing", smoothing, arguments.nonnegative).exact:
-        extra = numbers.exact(smoothing)
-    q = (record.won + extra) / (games + 2 * extra)
-    keys = [
-        (record.names[a], record.names[b]) for a, b in zip(record.a.tolist(), record.b.tolist(), strict=True)
-    ]
-    return ObservedPairs(
-        dict(zip(keys, q.tolist(), strict=True)), dict(zip(keys, games.tolist(), strict=True))
-    )
-
-
-class _Positions(dict[Hashable, int]):
-    """Numbers each key when it is first looked up."""
-
-    def __missing__(self, key: Hashable) -> int:
-        self[key] = len(self)
-        return self[key]
 
 
 def tally(winners: Any, losers: Any) -> Tally:
@@ -112,14 +63,12 @@ def _numbered(first: Array, second: Array) -> tuple[list[Hashable], Array]:
     if first.dtype != second.dtype:
         first, second = first.astype(object), second.astype(object)
     sides = np.column_stack([first, second]).ravel()
-    if (
-        sides.dtype.kind in "iu" and sides.min() >= 0 and sides.max() < len(sides)
-    ):  # An array can be the dict.
-        seen = np.full(int(sides.max()) + 1, len(sides))
+    if sides.dtype.kind in "iu" and sides.min() >= 0 and sides.max() < len(sides):
+        seen = np.full(int(sides.max()) + 1, len(sides))  # An array can be the dict.
         np.minimum.at(seen, sides, np.arange(len(sides)))
         order = np.argsort(seen)
         return order[seen[order] < len(sides)].tolist(), np.argsort(order)[sides]
-    positions = _Positions()
+    positions: dict[Hashable, int] = defaultdict(count().__next__)  # Numbers each name when it is first seen.
     try:
         codes = np.fromiter(map(positions.__getitem__, sides.tolist()), np.int64, len(sides))
     except TypeError as error:

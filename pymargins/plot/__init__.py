@@ -4,46 +4,71 @@ Each function but `explorer` returns a Matplotlib figure. Call ``plt.show()`` to
 A loss or a label has the same colour in every figure.
 """
 
-from pymargins.plot._binary import gap_against_regret, losses, reflection, regret_plane, risk_mixture
-from pymargins.plot._calibration import bound_cloud, convexity, optimal_risks, psi_curves
-from pymargins.plot._consistency import failing_regions, failing_share, hinge_simplex
-from pymargins.plot._explorers import Explorer, explorer
-from pymargins.plot._multiclass import decoder_regions, pair_risks, pair_table, risk_contours, score_line
-from pymargins.plot._overview import overview
-from pymargins.plot._pairwise import advantages, preference_graphs
-from pymargins.plot._population import sample_means, two_gaussians
-from pymargins.plot._ranking import digit_tournament, hodge_split, rules_compared
-from pymargins.plot._training import margin_histograms, trained_regions, training_run
+import sys
+from base64 import b64encode
+from collections.abc import Callable
+from dataclasses import dataclass
+from io import BytesIO
+from typing import Any
 
-__all__ = [
-    "Explorer",
-    "advantages",
-    "bound_cloud",
-    "convexity",
-    "decoder_regions",
-    "digit_tournament",
-    "explorer",
-    "failing_regions",
-    "failing_share",
-    "gap_against_regret",
-    "hinge_simplex",
-    "hodge_split",
-    "losses",
-    "margin_histograms",
-    "optimal_risks",
-    "overview",
-    "pair_risks",
-    "pair_table",
-    "preference_graphs",
-    "psi_curves",
-    "reflection",
-    "regret_plane",
-    "risk_contours",
-    "risk_mixture",
-    "rules_compared",
-    "sample_means",
-    "score_line",
-    "trained_regions",
-    "training_run",
-    "two_gaussians",
-]
+import matplotlib.pyplot as plt
+from matplotlib.figure import Figure
+
+from pymargins import _registry
+from pymargins._style import styled
+from pymargins.plot import _still, _web
+from pymargins.plot._scene import Scene
+
+# Pickles of version 1 name these modules.
+sys.modules[f"{__name__}._explorers"] = sys.modules[__name__]
+sys.modules[f"{__name__}._explorers.scene"] = sys.modules[Scene.__module__]
+
+
+@dataclass(frozen=True, repr=False)
+class Explorer:
+    """A figure with sliders. A notebook shows it live, and anything that cannot run scripts shows it still."""
+
+    _scene: Scene
+
+    def html(self) -> str:
+        """The live figure, as a piece of HTML that loads nothing else."""
+        return _web.html(self._scene)
+
+    def figure(self) -> Figure:
+        """The still figure, with the sliders at their opening values."""
+        return _still.draw(self._scene)
+
+    def __repr__(self) -> str:
+        return f"<Explorer: {self._scene.title}>"
+
+    def _repr_mimebundle_(self, **_: Any) -> dict[str, Any]:
+        figure, image = self.figure(), BytesIO()
+        figure.savefig(image, format="png", dpi="figure")
+        plt.close(figure)
+        return {"text/html": self.html(), "image/png": b64encode(image.getvalue()).decode()}
+
+
+def explorer(name: str) -> Explorer:
+    """One of the book's explorers, opened on its chapter's worked example.
+
+    Parameters
+    ----------
+    name
+        The name that its chapter's notebook uses, such as ``"risk"``. Any other is refused with the list.
+    """
+    scenes = _registry.by_name("explorer", Scene)
+    if not isinstance(name, str) or name not in scenes:
+        raise ValueError(f"name is {name!r}, but the explorers are {', '.join(scenes)}.")
+    return Explorer(scenes[name]())
+
+
+def __getattr__(name: str) -> Callable[..., Figure]:
+    found = _registry.attribute(__name__, name, ["Explorer", "explorer"], "figures", "FIGURES")
+    if callable(found):
+        found = styled(found)
+        found.__module__ = __name__  # This function is made here, and is not the chapter's own.
+    return found
+
+
+def __dir__() -> list[str]:
+    return list(sys.modules[__name__].__all__)

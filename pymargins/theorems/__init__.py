@@ -10,74 +10,69 @@ K or a continuous X, only the book's proof speaks.
 (True, 'any φ, η and s with φ(s) and φ(-s) finite')
 """
 
-from pymargins.theorems._binary import excess_risk, population_risk, reflection_identity, wrong_sign
-from pymargins.theorems._calibration import convex_calibration, optimal_scores, regret_bound
-from pymargins.theorems._checker import Step, TheoremResult
-from pymargins.theorems._consistency import log_scores, order_preserved, three_label_hinge
-from pymargins.theorems._multiclass import (
-    additivity,
-    advantages_sum_to_zero,
-    decoder,
-    hinge_pair,
-    pair_decomposition,
-    shift_invariance,
-    two_classes,
-)
-from pymargins.theorems._ranking import coherent_preferences, hodge_decomposition
-from pymargins.theorems._training import label_noise, linear_failure
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass
 
-__all__ = [
-    "Step",
-    "TheoremResult",
-    "additivity",
-    "advantages_sum_to_zero",
-    "coherent_preferences",
-    "convex_calibration",
-    "decoder",
-    "excess_risk",
-    "hinge_pair",
-    "hodge_decomposition",
-    "label_noise",
-    "linear_failure",
-    "log_scores",
-    "optimal_scores",
-    "order_preserved",
-    "pair_decomposition",
-    "population_risk",
-    "reflection_identity",
-    "regret_bound",
-    "shift_invariance",
-    "three_label_hinge",
-    "two_classes",
-    "verify_all",
-    "wrong_sign",
-]
+from pymargins import _registry
 
-_IN_BOOK_ORDER = (
-    excess_risk,
-    reflection_identity,
-    wrong_sign,
-    population_risk,
-    decoder,
-    shift_invariance,
-    additivity,
-    two_classes,
-    pair_decomposition,
-    hinge_pair,
-    advantages_sum_to_zero,
-    optimal_scores,
-    convex_calibration,
-    regret_bound,
-    three_label_hinge,
-    order_preserved,
-    log_scores,
-    hodge_decomposition,
-    coherent_preferences,
-    linear_failure,
-    label_noise,
-)
+
+@dataclass(frozen=True)
+class Step:
+    """One claim of a check."""
+
+    #: The claim, in Markdown.
+    claim: str
+    #: Whether SymPy established it.
+    holds: bool
+
+
+@dataclass(frozen=True, repr=False)
+class TheoremResult:
+    """The outcome of checking a theorem. A notebook shows its steps."""
+
+    #: The theorem's title.
+    name: str
+    #: What it says, in Markdown.
+    statement: str
+    #: What the check covered.
+    scope: str
+    #: The claims that were checked.
+    steps: tuple[Step, ...]
+
+    @property
+    def holds(self) -> bool:
+        """Whether every step was established."""
+        return bool(self.steps) and all(step.holds for step in self.steps)
+
+    def __bool__(self) -> bool:
+        return self.holds
+
+    def __repr__(self) -> str:
+        return f"<{self.name}: {'holds' if self.holds else 'FAILS'} for {self.scope}>"
+
+    def __str__(self) -> str:
+        return "\n".join([repr(self), *(f"  {_mark(step)} {step.claim}" for step in self.steps)])
+
+    def _repr_markdown_(self) -> str:
+        steps = "\n".join(f"- {_mark(step)} {step.claim}" for step in self.steps)
+        return f"**{self.name}: {'holds' if self.holds else 'FAILS'}.** Scope: {self.scope}.\n\n{steps}"
+
+
+def _mark(step: Step) -> str:
+    return "✓" if step.holds else "✗"
 
 
 def verify_all() -> list[TheoremResult]:
     """Check every theorem, in the order of the book."""
-    return [check() for check in _IN_BOOK_ORDER]
+    return [check() for check in _registry.by_name("theorems", TheoremResult).values()]
+
+
+def __getattr__(name: str) -> Callable[..., TheoremResult]:
+    return _registry.attribute(
+        __name__, name, ["Step", "TheoremResult", "verify_all"], "theorems", TheoremResult
+    )
+
+
+def __dir__() -> list[str]:
+    return list(sys.modules[__name__].__all__)

@@ -1,68 +1,39 @@
-"""What a check returns, and the tests that its steps are made of. An undecided step counts as failed."""
+"""The tests that the steps of a check are made of. An undecided step counts as failed."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Callable, Iterator
+from functools import update_wrapper
+from inspect import signature
+from typing import Any, TypeAlias
 
 import sympy as sp
 
+from pymargins.theorems import Step as Step
+from pymargins.theorems import TheoremResult
+
 PHI = sp.Function("phi")
+Steps: TypeAlias = Iterator[Step]
 
 
-@dataclass(frozen=True)
-class Step:
-    """One claim of a check."""
+def theorem(
+    name: str, statement: str, scope: str
+) -> Callable[[Callable[[], Steps]], Callable[[], TheoremResult]]:
+    """Make a check of a function that yields its steps. An error on valid symbols fails the theorem too."""
 
-    #: The claim, in Markdown.
-    claim: str
-    #: Whether SymPy established it.
-    holds: bool
+    def decorate(steps: Callable[[], Steps]) -> Callable[[], TheoremResult]:
+        def check() -> TheoremResult:
+            done: list[Step] = []
+            try:
+                done.extend(steps())
+            except (ValueError, TypeError, LookupError) as error:
+                done.append(Step(f"The next step raised `{error!r}`.", False))
+            return TheoremResult(name, statement, scope, tuple(done))
 
+        vars(check)["__signature__"] = signature(
+            check
+        )  # Help shows what it returns, and the source of its steps.
+        return update_wrapper(check, steps, ("__module__", "__name__", "__qualname__", "__doc__"))
 
-@dataclass(frozen=True, repr=False)
-class TheoremResult:
-    """The outcome of checking a theorem. A notebook shows its steps."""
-
-    #: The theorem's title.
-    name: str
-    #: What it says, in Markdown.
-    statement: str
-    #: What the check covered.
-    scope: str
-    #: The claims that were checked.
-    steps: tuple[Step, ...]
-
-    @property
-    def holds(self) -> bool:
-        """Whether every step was established."""
-        return bool(self.steps) and all(step.holds for step in self.steps)
-
-    def __bool__(self) -> bool:
-        return self.holds
-
-    def __repr__(self) -> str:
-        return f"<{self.name}: {'holds' if self.holds else 'FAILS'} for {self.scope}>"
-
-    def __str__(self) -> str:
-        return "\n".join([repr(self), *(f"  {_mark(step)} {step.claim}" for step in self.steps)])
-
-    def _repr_markdown_(self) -> str:
-        steps = "\n".join(f"- {_mark(step)} {step.claim}" for step in self.steps)
-        return f"**{self.name}: {'holds' if self.holds else 'FAILS'}.** Scope: {self.scope}.\n\n{steps}"
-
-
-def _mark(step: Step) -> str:
-    return "✓" if step.holds else "✗"
-
-
-def conclude(name: str, statement: str, scope: str, steps: Iterable[Step]) -> TheoremResult:
-    """Run the steps. A function that rejects valid symbols has failed the theorem too."""
-    done: list[Step] = []
-    try:
-        done.extend(steps)
-    except (ValueError, TypeError, LookupError) as error:
-        done.append(Step(f"The next step raised `{error!r}`.", False))
-    return TheoremResult(name, statement, scope, tuple(done))
+    return decorate
 
 
 def _settled(expr: Any) -> Any:

@@ -1,4 +1,5 @@
 import math
+import re
 from decimal import Decimal
 from fractions import Fraction as F
 
@@ -9,14 +10,15 @@ import sympy as sp
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pymargins import binary
-from pymargins.course import _mistakes as slip
+from pymargins import _registry, binary
+from pymargins._chapters.ch01_scores import calculations as ch01
+from pymargins._chapters.ch04_all_pairs import calculations as ch04
 from pymargins.course import check, figure, quiz
-from pymargins.course._exercises import EXERCISES, FIGURES
-from pymargins.course._exercises.quizzes import ITEMS
-from pymargins.course._graders import Proof
+from pymargins.course._graders import Proof, grader_of
 from pymargins.losses import hinge, perceptron
 
+EXERCISES = {name: grader_of(task) for name, task in _registry.by_name("exercises", "EXERCISES").items()}
+FIGURES, ITEMS = _registry.by_name("figures", "FOR_EXERCISES"), _registry.by_chapter("exercises", "QUIZ")
 ETA, S, D = sp.symbols("eta s d")
 PHI = sp.Function("phi")
 
@@ -105,33 +107,31 @@ def pays(combine, margin=lambda own, rival: own - rival, skip=True):
 @pytest.mark.parametrize(
     ("mistake", "exercise", "answer"),
     [
-        (slip.REVERSED_MARGIN, "E4.1", ((0.6, -0.3), 1.6 + 0.7)),
-        (slip.REVERSED_MARGIN, "E4.4", pays(sum, lambda own, rival: rival - own)),
-        (slip.SWAPPED_ETA, "E1.4", (0.6, 0.2)),
-        (slip.SWAPPED_ETA, "E1.5", lambda eta, s: binary.regret(1 - eta, s)),
-        (slip.ZERO_AS_MINUS, "Q3.1", 0.3 * 0.2),
-        (slip.ZERO_AS_MINUS, "E1.5", lambda eta, s: (1 - eta if s > 0 else eta) - min(eta, 1 - eta)),
-        (slip.GAP_FOR_REGRET, "E2.1", (2.4, 2.4)),
-        (slip.RISK_FOR_REGRET, "Q1.1", (1, 0.7)),
-        (slip.RISK_FOR_REGRET, "Q1.1", (1, 0.7 * 1.2 + 0.3 * 0.8)),
-        (slip.ONE_DIRECTION, "E5.1", 0.5 * 0.5),
-        (slip.ONE_DIRECTION, "Q5.1", sp.Symbol("p_a") * PHI(sp.Symbol("s_a") - sp.Symbol("s_b"))),
-        (slip.OWN_TERM, "E4.1", ((0.6, -0.3), 0.4 + 1 + 1.3)),
-        (slip.OWN_TERM, "E4.4", pays(sum, skip=False)),
-        (slip.MAX_FOR_SUM, "E4.1", ((0.6, -0.3), 1.3)),
-        (slip.MAX_FOR_SUM, "E4.4", pays(max)),
-        (slip.MEAN_FOR_SUM, "E4.1", ((0.6, -0.3), 0.567)),
-        (slip.MEAN_FOR_SUM, "E4.4", pays(np.mean)),
-        (slip.LOG_BASE, "E1.2", (1.2, 0.358)),
-        (slip.FLAT_PART_MISSED, "E5.3", (-1, 1, (-1, 1))),
+        (ch01.REVERSED_MARGIN, "E4.1", ((0.6, -0.3), 1.6 + 0.7)),
+        (ch01.REVERSED_MARGIN, "E4.4", pays(sum, lambda own, rival: rival - own)),
+        (ch01.SWAPPED_ETA, "E1.4", (0.6, 0.2)),
+        (ch01.SWAPPED_ETA, "E1.5", lambda eta, s: binary.regret(1 - eta, s)),
+        (ch01.ZERO_AS_MINUS, "Q3.1", 0.3 * 0.2),
+        (ch01.ZERO_AS_MINUS, "E1.5", lambda eta, s: (1 - eta if s > 0 else eta) - min(eta, 1 - eta)),
+        (ch01.GAP_FOR_REGRET, "E2.1", (2.4, 2.4)),
+        (ch01.RISK_FOR_REGRET, "Q1.1", (1, 0.7)),
+        (ch01.RISK_FOR_REGRET, "Q1.1", (1, 0.7 * 1.2 + 0.3 * 0.8)),
+        (ch04.ONE_DIRECTION, "E5.1", 0.5 * 0.5),
+        (ch04.ONE_DIRECTION, "Q5.1", sp.Symbol("p_a") * PHI(sp.Symbol("s_a") - sp.Symbol("s_b"))),
+        (ch04.OWN_TERM, "E4.1", ((0.6, -0.3), 0.4 + 1 + 1.3)),
+        (ch04.OWN_TERM, "E4.4", pays(sum, skip=False)),
+        (ch04.MAX_FOR_SUM, "E4.1", ((0.6, -0.3), 1.3)),
+        (ch04.MAX_FOR_SUM, "E4.4", pays(max)),
+        (ch04.MEAN_FOR_SUM, "E4.1", ((0.6, -0.3), 0.567)),
+        (ch04.MEAN_FOR_SUM, "E4.4", pays(np.mean)),
+        (ch01.LOG_BASE, "E1.2", (1.2, 0.358)),
+        (ch04.FLAT_PART_MISSED, "E5.3", (-1, 1, (-1, 1))),
     ],
 )
 def test_a_known_mistake_is_named_alone(mistake, exercise, answer):
     feedback = check(exercise, answer)
     assert feedback.correct is False
-    assert [m for m in vars(slip).values() if isinstance(m, slip.Mistake) and str(m) in feedback.message] == [
-        mistake
-    ]
+    assert set(re.findall("• (.+)", feedback.message)) == {str(mistake)}
 
 
 @pytest.mark.parametrize("name", [name for name, grader in EXERCISES.items() if any(grader.questions())])

@@ -8,61 +8,15 @@ import pytest
 import sympy as sp
 
 from pymargins import pairwise
+from pymargins._chapters.ch09_ranking import calculations as ranking
 from pymargins.course import PROBLEM_KINDS, problem
-from pymargins.course._calculations import applied
 from pymargins.course._forms import tex
-from tools.homework import MOST_SETS
+from tests.chapters import gathered
+from tools.classroom.sets import MOST_SETS
+from tools.site import reference
 
-# A released seed keeps its problem. If one of these changes, undo the change and add a new kind.
-PINNED = {
-    "margin_loss": "8b68fcd44333f4d5",
-    "conditional_risk": "550223464e177552",
-    "decision": "13be5792cd06eb42",
-    "regret": "8affd4ebd8a7de19",
-    "reflection_gap": "d5d4cb37b83fc28a",
-    "population_risk": "de7c250849751447",
-    "population_regret": "b740fef29d39c612",
-    "all_pairs_loss": "c9451273aa1a8a1c",
-    "decode": "487063095c89f5e2",
-    "pair_contribution": "46935d19b6991f84",
-    "multiclass_risk": "cdf0ab13dbf9fff4",
-    "hinge_pair": "73b0567663ad0a14",
-    "advantages": "cdc6458782081720",
-    "votes": "9028bdf64e4ba609",
-    "hinge_minimum": "12703beb4694a7d1",
-    "rival_losses": "2330e09c2d985ed7",
-    "hodge_split": "6b73e79dc86e4c68",
-    "maximal_lottery": "bd304413953b6818",
-    "hinge_gradient": "7db658920c0ea891",
-    "optimal_risk": "aa3cd6f8854bd74a",
-    "regret_bound": "c284158d7a191d05",
-    "noisy_risk": "1be0bfd31b44b7db",
-}
-
-EDGES = {
-    "margin_loss": [r"s = 0\$"],
-    "conditional_risk": [r"s = 0\$", r"eta = 0\.5\$", r"eta = 1\$"],
-    "decision": [r"s = 0\$", r"eta = 0\.5\$"],
-    "regret": [r"s = 0\$ where \$\\eta = 0\.[0-4]", r"eta = 0\.5\$"],
-    "reflection_gap": [r"s = 0\$", r"eta = 0\.5\$"],
-    "population_risk": [r"\$0\$ \|\n", r"\$0\.5\$ \| \S+ \|\n"],
-    "population_regret": [r"\$0\$ \|\n", r"\$0\.5\$ \| \S+ \|\n"],
-    "all_pairs_loss": [r"= 0\$\.\n", "weights"],
-    "decode": [r"belongs to \$.\$ and"],
-    "pair_contribution": [r"s_. - s_. = 0\$", r"p_\{.\} = 0\$"],
-    "multiclass_risk": [r"phi\(0\)", r"p_\{.\} = 0\$"],
-    "hinge_pair": [r"\[-1, 1", r"\[1, \\infty", r"infty, -1", r"p_a = 0\$ and \$p_b = 0\$"],
-    "advantages": [r"selects \$.\$ and", r"= 0\.5\$"],
-    "votes": ["draws with", "Yes: ", "No label beats both"],
-    "optimal_risk": [r"eta = 0\.5\$", r"eta = 1\$"],
-    "regret_bound": [r"theta = 0\$", "times the"],
-    "hinge_minimum": ["not consistent", r"p_\{.\} = 0\$", "G_4"],
-    "rival_losses": [r"phi\(0\)"],
-    "hodge_split": [r"= 0\.5\$", r"that is \$0\$"],
-    "maximal_lottery": ["beats both", "is a cycle"],
-    "hinge_gradient": [r"they are .*\$1\$", r"they are .*\$0\$"],
-    "noisy_risk": [r"probability \$0\$", "Solving"],
-}
+# A released seed keeps its problem. If a fingerprint changes, undo the change and add a new kind.
+KINDS = gathered("KINDS")
 
 
 @cache
@@ -81,9 +35,9 @@ def fingerprint(kind):
     ).hexdigest()[:16]
 
 
-@pytest.mark.parametrize("kind", sorted({*PINNED, *PROBLEM_KINDS}))
+@pytest.mark.parametrize("kind", sorted({*KINDS, *PROBLEM_KINDS}))
 def test_a_seed_keeps_its_problem(kind):
-    assert fingerprint(kind) == PINNED[kind]
+    assert fingerprint(kind) == KINDS[kind][0]
 
 
 def test_two_problems_by_hand():
@@ -125,13 +79,13 @@ def test_variety_and_edges(kind):
         seen.add((sample(kind)[seed] if seed < 200 else problem(kind, seed)).statement)
         seed += 1
     assert len(seen) == MOST_SETS
-    for edge in EDGES[kind]:
+    for edge in KINDS[kind][1]:
         assert any(re.search(edge, f"{fresh.statement}\n{fresh.solution}") for fresh in sample(kind)), edge
 
 
 def test_the_reference_lists_every_kind():
     page = (Path(__file__).parents[2] / "book/reference/api/course.md").read_text("utf-8")
-    assert tuple(re.findall(r"^\| \d+ \| `(\w+)`", page, re.M)) == PROBLEM_KINDS
+    assert tuple(re.findall(r"^\| \d+ \| `(\w+)`", reference.fill(page), re.M)) == PROBLEM_KINDS
 
 
 def test_a_notebook_shows_the_statement_alone():
@@ -157,5 +111,5 @@ def test_bad_arguments(kind, seed, message):
 def test_the_lotteries_by_hand_are_the_solver_s():
     for fresh in sample("maximal_lottery")[:40]:
         (ring,) = fresh._setting.grader.args
-        solved = pairwise.aggregate(applied.table([float(x) for x in ring]), "maximal_lottery").scores
+        solved = pairwise.aggregate(ranking.table([float(x) for x in ring]), "maximal_lottery").scores
         assert list(solved.values()) == pytest.approx([float(x) for x in fresh.answer], abs=1e-7)

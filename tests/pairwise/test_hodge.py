@@ -104,7 +104,7 @@ def test_a_chain_longer_than_any_table():
         (CYCLE, {"counts": np.ones((2, 2))}, "counts has shape"),
         ({("A", "B"): 0.8, ("B", "C"): 0.7}, {"counts": ONES}, r"q has no entry for the pair \('A', 'C'\)"),
         (CYCLE | {("A", "B"): np.nan}, {"counts": ONES}, r"q\['A', 'B'\] is nan"),
-        (CYCLE | {("B", "A"): 0.3}, {"counts": ONES}, "sum to 1.1"),
+        (CYCLE | {("B", "A"): 0.3}, {"counts": ONES}, "is 1.1, but the two must sum to 1"),
         (np.full((2, 3, 3), 0.5), {"counts": np.ones((3, 3))}, "batch"),
     ],
 )

@@ -9,7 +9,7 @@ from hashlib import sha256
 from jupyterlite_pyodide_kernel.constants import PYODIDE_VERSION
 from packaging.utils import canonicalize_name
 
-from tools.copies import ROOT
+from tools.site.copies import ROOT
 
 SITE = ROOT / "_build" / "html"
 CACHE = ROOT / "_build" / "test-tools"

@@ -7,18 +7,26 @@ from zipfile import ZipFile
 
 import nbformat
 import pytest
+import yaml
 from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError
 from nbformat.v4 import new_code_cell, new_notebook
 
-from tests.book import CHAPTERS, NOTEBOOKS, WORKSHEETS, cells, each, verdicts
+from tests.book import NOTEBOOKS, cells, each, verdicts
 from tests.site.built import SITE
-from tools.copies import BOOK
-from tools.pages import tags
+from tools.site.copies import BOOK, ROOT
+from tools.site.pages import tags
 
 pytestmark = pytest.mark.site
 
 LITE = SITE / "lite"
+#: Parts I and II, which need neither scikit-learn nor pandas.
+LIGHT = [
+    Path(chapter["file"]).stem
+    for part in yaml.safe_load((ROOT / "_toc.yml").read_text("utf-8"))["parts"]
+    if part["caption"].startswith(("Part I:", "Part II:"))
+    for chapter in part["chapters"]
+]
 
 
 @pytest.fixture(scope="module")
@@ -66,7 +74,7 @@ def test_a_notebook_runs_unanswered_and_then_solved(path, run):
     assert list(asked) == list(verdicts(cell for cell in cells(path) if "answer" in tags(cell)))
     assert all(said.startswith("No answer yet") for said in asked.values())
     assert verdicts(together[len(shipped) :]) == verdicts(solutions)
-    if path in CHAPTERS + WORKSHEETS and path.name < "07":  # The set-up page promises this of Parts I and II.
+    if path.stem in LIGHT:
         assert fetched.isdisjoint({"scikit-learn", "pandas"})
 
 

@@ -10,8 +10,8 @@ from sphinx.search.en import SearchEnglish
 
 from tests.book import WORKSHEETS, cells
 from tools import edition
-from tools.copies import ROOT, sources, student_copy
-from tools.pages import tags
+from tools.site.copies import ROOT, sources, student_copy
+from tools.site.pages import tags
 
 pytestmark = pytest.mark.site
 

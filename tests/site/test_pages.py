@@ -11,7 +11,7 @@ from pymargins.course import quiz
 from tests.book import CHAPTERS, SOURCES, WORKSHEETS, each
 from tests.site.built import SITE, from_npm
 from tools import homework
-from tools.copies import ROOT
+from tools.site.copies import ROOT
 
 pytestmark = pytest.mark.site
 
@@ -128,7 +128,7 @@ def test_a_worksheet_prints_with_room_to_write_and_no_answers(visit, path):
 
 
 def test_homework_is_typeset_with_no_other_file(browser, tmp_path):
-    homework.write(homework.make_sets("phrase", 2, list(homework.BY_CHAPTER)), tmp_path)
+    homework.write(homework.make_sets("phrase", 2, [int(path.name[:2]) for path in CHAPTERS]), tmp_path)
     for name in ("sets.html", "key.html"):
         page, requests = browser.new_page(offline=True), []
         page.on("request", requests.append)

@@ -5,8 +5,8 @@ import nbformat
 import pytest
 
 from tools import lab
-from tools.copies import BOOK, ROOT
-from tools.pages import tags
+from tools.site.copies import BOOK, ROOT
+from tools.site.pages import tags
 
 SHEET = "worksheets/01-scores.ipynb"
 

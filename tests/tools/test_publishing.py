@@ -6,10 +6,11 @@ import nbformat
 import pytest
 
 from tests.book import CHAPTERS, WORKSHEETS, cells
-from tools import address, browser, extension, media, pdf
-from tools.copies import ROOT, student_copy
-from tools.execution import Run
-from tools.pages import tags
+from tools import address, pdf
+from tools.site import browser, extension, media
+from tools.site.copies import ROOT, student_copy
+from tools.site.execution import Run
+from tools.site.pages import tags
 
 URL = "https://github.com/OWNER/NAME"
 

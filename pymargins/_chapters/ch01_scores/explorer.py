@@ -1,0 +1,67 @@
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+import sympy as sp
+
+from pymargins import binary
+from pymargins._style import INK, MINUS, PLUS, REGRET, loss_colour, title
+from pymargins.losses import MarginLoss, hinge, logistic, squared, zero_one
+from pymargins.plot._scene import Choice, Mark, Panel, Scene, Slider, Words, X, either
+
+ETA, S, _LOSS = sp.symbols("eta s loss", real=True)
+
+
+class Message:
+    """One value of x: the controls for η, the score and the loss, opened on the spam message."""
+
+    def __init__(self, losses: Sequence[MarginLoss]) -> None:
+        self._losses = losses
+        self.choice = Choice(_LOSS, "Loss", [title(phi) for phi in losses])
+        self.controls = (
+            Slider(ETA, "Probability η", 0, 1, 0.05, 0.8),
+            Slider(S, "Score s", -3, 3, 0.1, -0.5),
+            self.choice,
+        )
+        self.colour = Words(_LOSS, [loss_colour(phi) for phi in losses])
+
+    def each(self, formula: Callable[[MarginLoss], Any]) -> Any:
+        return self.choice.select([formula(phi) for phi in self._losses])
+
+    def risk(self, s: Any) -> Any:
+        return self.each(lambda phi: binary.conditional_risk(ETA, s, phi))
+
+    @property
+    def top(self) -> Any:
+        return self.each(lambda phi: round(1.12 * np.max(phi([-3, 3])), 2))
+
+
+def risk() -> Scene:
+    message = Message([hinge, logistic, squared, zero_one])
+    mistake, floor = binary.zero_one_risk(ETA, X), binary.bayes_risk(ETA)
+    here, chance = message.risk(S), binary.zero_one_risk(ETA, S)
+    surrogate = [
+        Mark("curve", [message.each(lambda phi: phi(X))], PLUS, ["φ(s)"], dashed=True, width=1.5),
+        Mark("curve", [message.each(lambda phi: phi(-X))], MINUS, ["φ(−s)"], dashed=True, width=1.5),
+        Mark("curve", [message.risk(X)], message.colour, ["their mix"], width=3),
+        Mark("dot", (S, here), message.colour, [here], offset=(0, 16)),
+    ]
+    mistakes = [
+        Mark("curve", [mistake], INK, ["0-1 risk"]),
+        Mark("area", (floor, mistake), REGRET, ["regret"]),
+        Mark("dot", (S, chance), INK, [chance], offset=(0, 14)),
+    ]
+    return Scene(
+        "One score, two verdicts",
+        message.controls,
+        [
+            Panel("What training sees", (-3, 3), (0, message.top), surrogate, "score"),
+            Panel("What the user sees", (-3, 3), (0, 1.3), mistakes, "score"),
+        ],
+        {
+            "Conditional risk": here,
+            "Decision": either(binary.decide(S) > 0, "+1", "−1"),
+            "Bayes decision": Words(sp.sign(2 * ETA - 1) + 1, ["−1", "either", "+1"]),
+            "Regret": binary.regret(ETA, S),
+        },
+    )

@@ -1,0 +1,87 @@
+import matplotlib.pyplot as plt
+import numpy as np
+from matplotlib.figure import Figure
+
+from pymargins import _style as style
+from pymargins import binary
+from pymargins._core.arguments import as_floats, finite, one_float, probability, score
+from pymargins._core.loss import as_defined_loss
+from pymargins._style import INK, REGRET, floats, grid, note, number, panels
+from pymargins.typing import Number, Numbers, Phi
+from ..ch01_scores.figures import graph_paper
+from .exercises import STEPS, THRESHOLD
+
+
+def two_gaussians(threshold: Number, mean: Number = 1) -> Figure:
+    """Where the score ``x - threshold`` has regret, when X given Y = y is normal about ``y * mean``.
+
+    The labels are equally likely, and both variances are 1.
+    """
+    from scipy import special, stats
+
+    threshold, mean = one_float("threshold", threshold, finite), one_float("mean", mean, finite)
+    if mean <= 0:
+        raise ValueError(f"mean is {mean}, but it must be a positive number: the centre of the class +1.")
+    figure, (top, bottom) = plt.subplots(2, figsize=(7, 4.8), sharex=True, height_ratios=(3, 2))
+    reach = max(mean + 3, abs(threshold) + 1)
+    x = grid(-reach, reach)
+    plus, minus = stats.norm.pdf(x, mean) / 2, stats.norm.pdf(x, -mean) / 2
+    eta = special.expit(2 * mean * x)
+    regret = binary.regret(eta, x - threshold)
+    for density, y, colour, dashes in ((plus, 1, style.PLUS, "-"), (minus, -1, style.MINUS, "--")):
+        top.plot(x, density, color=colour, ls=dashes)
+        note(top, f"$Y = {y:+}$", (y * (mean + 1.7), 0.13), color=colour)
+    top.fill_between(
+        x, 0, np.minimum(plus, minus), color=style.tint(style.MUTED, 0.2), lw=0, label="Bayes error"
+    )
+    top.fill_between(x, minus, plus, where=regret > 0, color=style.tint(REGRET, 0.6), lw=0, label="regret")
+    top.legend(loc="upper left")
+    top.set(ylabel="density × class share", ylim=(0, 0.26), yticks=[0, 0.1, 0.2])
+    note(top, f"threshold {number(threshold)}", (threshold, 0.24), (5, 0), ha="left")
+    bottom.plot(x, eta, color=INK, lw=1.6, label=r"$\eta(x)$")
+    bottom.fill_between(x, regret, color=style.tint(REGRET, 0.6), lw=0, label="regret at $x$")
+    bottom.legend(loc="upper left")
+    bottom.set(
+        xlabel="feature $x$", ylabel="probability", xlim=(-reach, reach), ylim=(0, 1.05), yticks=[0, 0.5, 1]
+    )
+    for ax in (top, bottom):
+        ax.axvline(threshold, color=INK, lw=1)
+    return figure
+
+
+def sample_means(y: Numbers, s: Numbers, eta: Numbers, phi: Phi, risk: Number) -> Figure:
+    """Running means of the observed loss and of the conditional risk over a sample, against `risk`."""
+    figure, ax = panels()
+    phi = as_defined_loss(phi)
+    for name, given, check in (("y", y, finite), ("s", s, score), ("eta", eta, probability)):
+        as_floats(name, given, check)  # Refuses symbols. The originals go on, with their row names.
+    risk = one_float("risk", risk, lambda *_: None)  # It may be infinite.
+    for values, label, colour, dashes in (
+        (binary.loss(y, s, phi), r"mean of $\phi(y_i f(x_i))$", style.loss_colour(phi), "-"),
+        (binary.conditional_risk(eta, s, phi), r"mean of $C_{\eta(x_i)}(f(x_i))$", INK, "--"),
+    ):
+        n = np.arange(1, np.size(values) + 1)
+        start = 9 if n.size > 100 else 0  # The first few means would set the scale.
+        ax.plot(
+            n[start:], (floats(values).cumsum() / n)[start:], color=colour, ls=dashes, lw=1.5, label=label
+        )
+    ax.axhline(risk, color=style.RULE, lw=3, zorder=0, label=f"the integral, {number(risk)}")
+    ax.set(xscale="log", xlabel="sample size $n$", ylabel=f"{style.title(phi)} risk", xmargin=0)
+    ax.legend()
+    return figure
+
+
+def _stepped_eta() -> Figure:
+    figure, ax = panels()
+    starts = np.arange(len(STEPS))
+    ax.hlines(floats(STEPS), starts, starts + 1, color=INK, lw=3)
+    for y, colour, span in ((-1, style.MINUS, (0, THRESHOLD)), (1, style.PLUS, (THRESHOLD, len(STEPS)))):
+        ax.axvspan(*span, color=style.tint(colour, 0.1), zorder=0)
+        note(ax, f"$f$ predicts ${y:+}$", (sum(span) / 2, 1), (0, 9), color=colour)
+    graph_paper(ax, xlabel="feature $x$", ylabel=r"$\eta(x)$", xlim=(0, len(STEPS)), ylim=(0, 1))
+    ax.set(xticks=range(len(STEPS) + 1), yticks=np.linspace(0, 1, 11))
+    return figure
+
+
+FOR_EXERCISES = {"E3.3": _stepped_eta}
+FIGURES = (two_gaussians, sample_means)

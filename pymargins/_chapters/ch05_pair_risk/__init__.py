@@ -1,0 +1,1 @@
+"""Chapter 5. Risk as a sum over pairs."""

@@ -1,0 +1,88 @@
+from collections.abc import Hashable, Sequence
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from pymargins import _style as style
+from pymargins import pairwise
+from pymargins._core.blocks import evaluate
+from pymargins._core.numbers import Array
+from pymargins._core.preferences import Preferences
+from pymargins._style import INK, MUTED, floats, label_colour, note, number, panels
+from pymargins.typing import Table
+from .exercises import GRAPH
+
+
+def flow_of(q: Any) -> tuple[Sequence[Hashable], Array]:
+    q = Preferences(q, ordered=True)
+    if q.argument.batch:
+        raise ValueError(f"q is a batch of shape {q.argument.batch}, but a figure shows one table. Pass one.")
+    return q.labels.names, floats(evaluate(q.flow, q.argument))
+
+
+class Ring:
+    """A graph of labels, clockwise from the top. It is `large` where nothing else shares its panel."""
+
+    def __init__(self, ax: Axes, names: Sequence[Any], colours: list[str], large: bool = False) -> None:
+        turns = 2 * np.pi * np.arange(len(names)) / len(names)
+        self._ax, self._large, self.places = ax, large, np.column_stack([np.sin(turns), np.cos(turns)])
+        node, rim, font, below, top = (30, 2, 13, 0.25, 1.3) if large else (22, 1.6, 11, 0.5, 1.5)
+        for name, colour, at in zip(names, colours, self.places, strict=True):
+            ax.plot(*at, "o", ms=node, mfc=style.tint(colour, 0.25), mec=colour, mew=rim)
+            note(ax, str(name), at, weight="bold", size=font)
+        ax.set(aspect="equal", xlim=(-1.25, 1.25), ylim=(self.places[:, 1].min() - below, top))
+        ax.set_axis_off()
+
+    def edge(self, a: int, b: int, colour: str, text: str = "", along: float = 0.5, **options: Any) -> None:
+        (start, end), (gap, pad, font) = self.places[[a, b]], (19, 2, 11) if self._large else (13, 1.2, 10)
+        style.arrow(self._ax, tuple(start), tuple(end), colour, shrinkA=gap, shrinkB=gap, **options)
+        if text:
+            box = {"fc": "white", "ec": "none", "pad": pad}
+            note(self._ax, text, start + along * (end - start), color=colour, size=font, bbox=box, zorder=4)
+
+
+def preference_graphs(*qs: Table) -> Figure:
+    """Each `q` as a graph, with an arrow from the preferred label of each pair to the other."""
+    if not qs:
+        raise ValueError("There is nothing to draw. Pass one or more q, such as {('A', 'B'): 0.8}.")
+    figure, axes = panels(len(qs), height=3.2, squeeze=False)
+    for ax, q in zip(axes[0], qs, strict=True):
+        names, flow = flow_of(q)
+        ring = Ring(ax, names, [label_colour(a) for a in range(len(names))], large=True)
+        along = 0.5 if len(names) < 4 else 0.35  # Diagonals cross at their middles.
+        for a, b in np.argwhere(flow > 1e-12):
+            ring.edge(a, b, INK, number((1 + flow[a, b]) / 2), along, mutation_scale=18)
+        cycle = pairwise.find_cycle(q)
+        ax.set_title(f"a cycle: {' → '.join(map(str, (*cycle, cycle[0])))}" if cycle else "no cycle")
+    return figure
+
+
+def advantages(q: Table) -> Figure:
+    """Each label's signed advantage as a bar, beside the contests that it is the sum of."""
+    names, flow = flow_of(q)
+    figure, ax = panels()
+    k = len(names)
+    for a in range(k):
+        heights = [*np.delete(flow[a], a), flow[a].sum()]
+        colours = [style.tint(label_colour(a), 0.35)] * (k - 1) + [label_colour(a)]
+        at = a * (k + 1) + np.arange(k)
+        ax.bar_label(ax.bar(at, heights, color=colours), [number(height) for height in heights], padding=2)
+        rivals = [f"vs {name}" for b, name in enumerate(names) if b != a]
+        for x, text in zip(at, [*rivals, "sum"], strict=True):
+            ax.text(x, 0.01, text, ha="center", va="bottom", color=MUTED, transform=ax.get_xaxis_transform())
+    ax.axhline(0, color=MUTED, lw=1)
+    ax.set_xticks(np.arange(k) * (k + 1) + (k - 1) / 2, list(map(str, names)), weight="bold", color=INK)
+    ax.set(xlabel="label $a$", ylabel="$q_{ab} - q_{ba}$", ymargin=0.22)
+    return figure
+
+
+def bare_graph(q: Any) -> Figure:
+    figure = preference_graphs(q)
+    figure.axes[0].set_title("")
+    return figure
+
+
+FOR_EXERCISES = {"E6.3": lambda: bare_graph(GRAPH)}
+FIGURES = (preference_graphs, advantages)

@@ -1,0 +1,1 @@
+"""Chapter 7. Calibration and regret bounds."""

@@ -1,0 +1,110 @@
+from collections.abc import Sequence
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+from matplotlib.figure import Figure
+
+from pymargins import _style as style
+from pymargins import binary
+from pymargins import losses as catalogue
+from pymargins._core.numbers import Array
+from pymargins._style import INK, MUTED, REGRET, grid, panels
+from pymargins.calibration import Analysis, analyze
+from pymargins.calibration._card import draw_psi, draw_risks
+from pymargins.calibration._numeric import Profile
+from pymargins.calibration._samples import Samples
+from pymargins.typing import Phi
+from ..ch02_reflection.figures import broken_line
+from .exercises import GAP
+
+
+def _analyses(phis: Sequence[Phi], figure: str) -> list[Analysis]:
+    if not phis:
+        raise ValueError(
+            f"There is nothing to draw. Pass one or more losses, as in {figure}(hinge, logistic)."
+        )
+    return [analyze(phi) for phi in phis]
+
+
+def optimal_risks(*phis: Phi) -> Figure:
+    """For each loss, the least risk of any score and of a wrong one, with the gap between them shaded."""
+    reports = _analyses(phis, "optimal_risks")
+    figure, axes = panels(len(reports), height=3.1, squeeze=False)
+    for ax, report in zip(axes[0], reports, strict=True):
+        draw_risks(ax, report)
+        ax.set_title(style.title(report.phi))
+    axes[0, 0].set_ylabel("least conditional risk")
+    legend = figure.legend(*axes[0, 0].get_legend_handles_labels(), loc="outside lower center", ncols=3)
+    if len(reports) > 1:  # The entry stands for a curve of each colour.
+        legend.get_lines()[0].set_color(INK)
+    return figure
+
+
+def psi_curves(*phis: Phi, gaps: bool = False) -> Figure:
+    """ψ for each loss. With `gaps`, also the gap before its convex envelope is taken, where the two differ."""
+    reports = _analyses(phis, "psi_curves")
+    figure, ax = panels(height=3.8)
+    draw_psi(ax, reports, [style.title(report.phi) for report in reports], gaps)
+    ax.legend(loc="upper left", handlelength=3)
+    return figure
+
+
+def _random_problems(report: Analysis, table: Samples, n: int, seed: int) -> tuple[Array, Array, Array]:
+    """Problems on three points, with scores from far below to just above the size that suits the loss."""
+    rng = np.random.default_rng(seed)
+    size = table.t[np.argmax(np.abs(table.left - table.right) >= table.scale)].clip(1e-6, 1e6)
+    eta, masses = rng.beta(0.7, 0.7, (n, 3)), rng.dirichlet([0.5] * 3, n)
+    best = report.minimizer(eta).clip(-20 * size, 20 * size)
+    noise = size * rng.normal(size=(n, 3)) * 10 ** rng.uniform(-1.5, 0.3, (n, 1))
+    return eta, np.where(rng.random((n, 3)) < 0.4, best, 0) + noise, masses
+
+
+def bound_cloud(phi: Phi, n: int = 2000, seed: int = 0) -> Figure:
+    """The regret and surrogate excess of `n` random problems, the bound, and two-point problems that reach it."""
+    if not isinstance(n, Integral) or isinstance(n, bool) or n < 1:
+        raise ValueError(f"n is {n!r}, but it must be a whole number of problems, 1 or more.")
+    report, profile = analyze(phi), Profile(phi)
+    figure, ax = panels(height=3.9)
+    colour, theta = style.loss_colour(report.phi), grid(0, 1)
+    reach = 1.3 * (report.psi(1) or profile.loss.scale)
+
+    def excess_and_regret(eta: Array, f: Array, masses: Array) -> tuple[Any, Any]:
+        risk, least = binary.population_risk(eta, f, profile.loss, masses), masses * report.optimal_risk(eta)
+        return risk - least.sum(axis=-1), binary.population_regret(eta, f, masses)
+
+    cloud = excess_and_regret(*_random_problems(report, profile.loss, n, seed))
+    ax.plot(*cloud, ".", ms=3.5, mew=0, alpha=0.55, color=MUTED, label="random problems", rasterized=True)
+    edge, height = np.r_[report.psi(theta), reach], np.r_[theta, 1]
+    ax.plot(edge, height, color=colour, label="the bound")
+    ax.fill_between(edge, height, 1.05, color=style.tint(REGRET, 0.06), lw=0, zorder=0)
+    tight = excess_and_regret(*profile.tight_problems(np.arange(1, 8) / 8))
+    ax.plot(*tight, "D", ms=6.5, mfc="white", mec=INK, mew=1.4, label="two-point problems on the bound")
+    if report.psi(1):
+        ax.text(0.04, 0.9, "impossible", color=REGRET, transform=ax.transAxes)
+    ax.set(xlim=(-0.02 * reach, reach), ylim=(-0.02, 1.05), ylabel="regret")
+    ax.set_xlabel(f"excess {style.title(report.phi)} risk")
+    figure.legend(loc="outside lower center", ncols=3, columnspacing=1.2).get_lines()[0].set_markersize(8)
+    return figure
+
+
+def convexity() -> Figure:
+    """A convex function with one chord and one supporting line."""
+    figure, ax = style.panels(height=3)
+    phi, z, ends = catalogue.squared, style.grid(-1, 1.4), np.array([-0.7, 1.1])
+    middle, colour = ends.mean(), style.loss_colour(phi)
+    ax.plot(z, phi(z), color=colour)
+    ax.plot(ends, phi(ends), "o-", color=style.INK, lw=1.4)
+    ax.plot(z, phi(middle) + phi.derivative(middle) * (z - middle), "--", color=style.MUTED, lw=1.4)
+    ax.plot([middle] * 2, [phi(middle), phi(ends).mean()], "o-", color=style.REGRET)
+    style.note(ax, "the mean of the two values, on the chord", (middle, phi(ends).mean()), (8, 8), ha="left")
+    style.note(
+        ax, "the value at the mean,\non a supporting line", (middle, phi(middle)), (-16, -12), ha="right"
+    )
+    ax.set(xlabel="$z$", ylabel="$g(z)$", ylim=(-0.6, 3.6), xmargin=0, yticks=[])
+    ax.set_xticks([ends[0], middle, ends[1]], ["$a$", "$(a + b)/2$", "$b$"])
+    return figure
+
+
+FOR_EXERCISES = {"E7.4": lambda: broken_line(GAP, r"regret $\theta$", r"gap $G(\theta)$", 0.1)}
+FIGURES = (convexity, optimal_risks, psi_curves, bound_cloud)

@@ -1,0 +1,1 @@
+"""Chapter 8. Is the all-pairs loss consistent?"""

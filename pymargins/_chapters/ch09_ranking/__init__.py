@@ -1,0 +1,1 @@
+"""Chapter 9. From pairwise probabilities to a ranking."""

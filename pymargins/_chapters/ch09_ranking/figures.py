@@ -1,0 +1,145 @@
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+from matplotlib.figure import Figure
+
+from pymargins import _style as style
+from pymargins import pairwise
+from pymargins._core import arguments
+from pymargins._core.numbers import Array
+from pymargins._style import INK, MUTED, REGRET, RULE, floats, label_colour, note, number, panels
+from pymargins.typing import Numbers, Table
+from ..ch06_cycles.figures import Ring, bare_graph, flow_of
+from .exercises import GRAPH
+
+_RULES = {
+    "votes": "votes",
+    "advantage": "advantages",
+    "bradley_terry": "Bradley-Terry",
+    "wu_lin_weng": "Wu-Lin-Weng",
+    "maximal_lottery": "maximal lottery",
+}
+
+
+def _values(scores: Any) -> Array:
+    return floats(list(scores.values()) if isinstance(scores, dict) else scores)
+
+
+def _short(value: float) -> str:
+    return number(round(value, 2))
+
+
+def hodge_split(q: Table, scale: str = "linear") -> Figure:
+    """The flow of `q` as a gradient, which the scores beside its nodes explain, plus a cyclic part."""
+    names, _ = flow_of(q)
+    split, k = pairwise.hodge(q, scale), len(names)
+    scores, cyclic, share = _values(split.scores), split.cyclic, float(split.cyclic_share)
+    if isinstance(cyclic, dict):
+        cyclic = floats([[cyclic.get((a, b), 0) for b in names] for a in names])
+    gradient, cyclic = scores[:, None] - scores, floats(cyclic)
+    formula = "$q_{ab} - q_{ba}$" if scale == "linear" else r"$\ln(q_{ab} / q_{ba})$"
+    parts = (
+        (gradient + cyclic, INK, f"flow\n{formula}"),
+        (gradient, INK, f"gradient part\n{1 - share if scores.any() else 0:.0%} of the squared flow"),
+        (cyclic, REGRET, f"cyclic part\n{share:.0%} of the squared flow"),
+    )
+    figure, axes = panels(3, height=3 if k < 4 else 3.4)
+    for ax, (flow, colour, title) in zip(axes, parts, strict=True):
+        ring = Ring(ax, names, [label_colour(a) for a in range(k)])
+        for pair in combinations(range(k), 2):
+            a, b = pair if flow[pair] >= 0 else pair[::-1]
+            along = 0.5 if pair[1] - pair[0] in (1, k - 1) else 0.33  # Diagonals cross at their middles.
+            if flow[a, b] > 1e-9:
+                ring.edge(a, b, colour, _short(flow[a, b]), along, mutation_scale=14)
+            else:
+                ring.edge(a, b, MUTED, "0", along, arrowstyle="-", lw=0.8, ls=":")
+        ax.set_title(title)
+    for a, at in enumerate(ring.places):
+        offset = (0, 21 if at[1] > 0.1 else -21)
+        note(axes[1], f"$s$ = {_short(scores[a])}", at, offset, color=label_colour(a), size=10)
+    for ax, sign in zip(axes[1:], "=+", strict=True):
+        ax.text(-0.02, 0.55, sign, size=20, ha="center", va="center", transform=ax.transAxes)
+    return figure
+
+
+def rules_compared(q: Table) -> Figure:
+    """The scores of the five aggregation rules, with a star and a full colour for each rule's winners."""
+    names, _ = flow_of(q)
+    figure, axes = panels(len(_RULES), height=2.7)
+    heights = []
+    for ax, (method, title) in zip(axes, _RULES.items(), strict=True):
+        result = pairwise.aggregate(q, method)
+        scores, wins = _values(result.scores), [name in (result.winners or ()) for name in names]
+        colours = [style.tint(label_colour(a), 1 if won else 0.35) for a, won in enumerate(wins)]
+        bars = ax.bar(range(len(names)), scores, color=colours)
+        texts = [_short(score) if len(names) < 5 else "" for score in scores]
+        ax.bar_label(
+            bars, [f"★\n{x}" if won else x for x, won in zip(texts, wins, strict=True)], padding=2, size=9
+        )
+        ax.axhline(0, color=MUTED, lw=1)
+        ax.set_xticks(range(len(names)), [str(name) for name in names], weight="bold", color=INK)
+        ax.tick_params(length=0)
+        ax.spines[["left", "bottom"]].set_visible(False)
+        ax.set(title=title, yticks=[])
+        heights.append(scores)
+    for i, ax in enumerate(axes):
+        shown = heights[i] if i < 2 else np.concatenate(heights[2:])  # Probabilities share one scale.
+        low, high = min(shown.min(), 0), shown.max() or 1
+        ax.set_ylim(low - 0.12 * (high - low) * (low < 0), high + 0.25 * (high - low))
+    axes[0].set_ylabel("score (★ wins)")
+    return figure
+
+
+def _leading_cycle(beats: Array, ranking: Array) -> list[int]:
+    """A shortest cycle within the fewest leading labels that hold one, or nothing."""
+    from scipy.sparse.csgraph import shortest_path
+
+    for last in range(2, len(ranking)):
+        leaders = ranking[: last + 1]
+        graph = beats[np.ix_(leaders, leaders)].astype(float)
+        # The labels before the last hold no cycle, so any cycle passes through it.
+        steps, previous = shortest_path(graph, indices=last, return_predecessors=True)
+        closing = np.where(graph[:, last], steps, np.inf)
+        if np.isfinite(closing.min()):
+            path = [closing.argmin()]
+            while path[-1] != last:
+                path.append(previous[path[-1]])
+            return leaders[path[::-1]].tolist()
+    return []
+
+
+def digit_tournament(image: Numbers, q: Table) -> Figure:
+    """An 8×8 image beside the contests between its labels, with the cycle nearest the top of the vote in bold."""
+    pixels = arguments.as_floats("image", image, arguments.finite)
+    if pixels.shape not in ((8, 8), (64,)):
+        raise ValueError(f"image has shape {pixels.shape}, but it must be (8, 8) or (64,). Pass one digit.")
+    names, flow = flow_of(q)
+    votes, beats = _values(pairwise.aggregate(q, "votes").scores), flow > 1e-12
+    cycle = _leading_cycle(beats, np.lexsort((-flow.sum(axis=1), -votes)))
+    figure, (left, ax) = panels(2, height=4.4, width_ratios=(1, 2.4))
+    left.imshow(pixels.reshape(8, 8), cmap="gray_r")
+    left.set(title="the image", xticks=[], yticks=[])
+    left.spines[:].set(visible=True, color=RULE)
+    ring = Ring(ax, names, [REGRET if a in cycle else MUTED for a in range(len(names))])
+    for a, b in np.argwhere(beats):
+        ring.edge(a, b, RULE, lw=0.7, mutation_scale=9)
+    for a, b in zip(cycle, cycle[1:] + cycle[:1], strict=True):
+        chance = (1 + flow[a, b]) / 2
+        text = f"{chance:.2f}" if chance >= 0.505 else f"{chance:.4f}"
+        neighbours, middle = abs(a - b) in (1, len(names) - 1), ring.places[[a, b]].mean(axis=0)
+        ring.edge(a, b, REGRET, "" if neighbours else text, lw=2.4, mutation_scale=16)
+        if neighbours:  # The number would hide so short an arrow.
+            note(ax, text, middle, (20 * middle[0], 14 * middle[1]), color=REGRET, size=10)
+    for count, at in zip(votes, ring.places, strict=True):
+        leads = count == votes.max()
+        text = f"{number(count)} vote{'' if count == 1 else 's'}"
+        look = {"color": INK if leads else MUTED, "weight": "bold" if leads else "normal", "size": 10}
+        note(ax, text, at, (38 * at[0], 23 * at[1]), **look)
+    loop = " → ".join(str(names[a]) for a in cycle + cycle[:1])
+    ax.set(title=f"a cycle: {loop}" if cycle else "no cycle", xlim=(-1.6, 1.6), ylim=(-1.3, 1.3))
+    return figure
+
+
+FOR_EXERCISES = {"E9.3": lambda: bare_graph(GRAPH)}
+FIGURES = (hodge_split, rules_compared, digit_tournament)

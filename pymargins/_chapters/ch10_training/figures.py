@@ -1,0 +1,99 @@
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+from matplotlib.figure import Figure
+from matplotlib.ticker import MultipleLocator
+
+from pymargins import _style as style
+from pymargins import losses, multiclass
+from pymargins._core.numbers import Array
+from pymargins._style import INK, REGRET, floats, label_colour, panels, tint
+from pymargins.typing import LinearModel, Numbers, Phi, Targets
+from ..ch01_scores.figures import graph_paper
+from .exercises import SPLITS
+
+
+def _loss_of(model: Any) -> Phi:
+    return getattr(losses, model.loss) if isinstance(model.loss, str) else model.loss
+
+
+def _scores(model: Any, x: Array) -> Array:
+    return x @ model.coef_.T + model.intercept_
+
+
+def _sample(models: Sequence[Any], x: Any, y: Any) -> tuple[Array, Array]:
+    """The features, and each label's position among the models' classes."""
+    if not (isinstance(models, Sequence) and models and all(hasattr(model, "coef_") for model in models)):
+        raise ValueError("models must be a list of fitted MarginClassifiers. Call fit on each first.")
+    x, classes = floats(x), models[0].classes_
+    if x.shape != (len(y), models[0].coef_.shape[1]) or not np.isin(y, classes).all():
+        raise ValueError(f"X has shape {x.shape} and y has {len(y)} labels. Pass data like the models' own.")
+    return x, np.searchsorted(classes, y)
+
+
+def trained_regions(
+    models: Sequence[LinearModel], X: Numbers, y: Targets, names: Iterable[str], features: Sequence[str]
+) -> Figure:
+    """The decision regions of fitted `MarginClassifier` models on two features, with the sample.
+
+    `names` has a name for each class, and `features` one for each axis.
+    """
+    X, y = _sample(models, X, y)
+    if X.shape[1] != 2:
+        raise ValueError(f"X has {X.shape[1]} features, but the plane shows exactly 2.")
+    figure, axes = panels(len(models), height=3.3, sharey=True, squeeze=False)
+    across, up = np.linspace(X.min(axis=0) - 0.3, X.max(axis=0) + 0.3, 200).T
+    for ax, model in zip(axes[0], models, strict=True):
+        scores = _scores(model, np.stack(np.meshgrid(across, up), axis=-1))
+        for k, name in enumerate(names):
+            lead, colour = multiclass.margins(k, scores).min(axis=-1), label_colour(k)
+            ax.contourf(across, up, lead, [0, np.inf], colors=[tint(colour, 0.15)])
+            ax.contour(across, up, lead, [0], colors=INK, linewidths=0.8)
+            ax.plot(*X[y == k].T, "o^sDv"[k % 5], ms=2.8, mew=0, color=colour, label=name)
+        ax.set(title=style.title(_loss_of(model)), xlabel=features[0])
+    axes[0, 0].set_ylabel(features[1])
+    figure.legend(*ax.get_legend_handles_labels(), loc="outside lower center", ncols=5, markerscale=2.5)
+    return figure
+
+
+def margin_histograms(models: Sequence[LinearModel], X: Numbers, y: Targets) -> Figure:
+    """For each fitted `MarginClassifier`, a histogram of every example's least margin."""
+    X, y = _sample(models, X, y)
+    figure, axes = panels(len(models), height=2.8, sharex=True, sharey=True, squeeze=False)
+    least = [multiclass.margins(y, _scores(model, X)).min(axis=-1) for model in models]
+    width = 2.0 ** np.round(np.log2(max(np.ptp(least), 1e-9) / 30))  # So that 0 is an edge.
+    edges = width * np.arange(np.floor(np.min(least) / width), np.max(least) / width + 1)
+    for ax, model, margins in zip(axes[0], models, least, strict=True):
+        phi = _loss_of(model)
+        ax.hist(margins, edges, color=style.loss_colour(phi))
+        ax.axvspan(edges[0], 0, color=tint(REGRET, 0.08), zorder=0)
+        ax.axvline(1, color=INK, lw=0.8, ls=":")
+        ax.set(title=f"{style.title(phi)}: {np.sum(margins < 0)} below 0", xlabel="least margin", xmargin=0)
+    axes[0, 0].set_ylabel("examples")
+    return figure
+
+
+def training_run(regret: Numbers, bound: Numbers) -> Figure:
+    """The regret at each step of a training run, under its bound."""
+    figure, ax = panels(height=3.2)
+    ax.plot(floats(bound), color=INK, ls="--", label="the bound, from the excess risk")
+    ax.plot(floats(regret), color=REGRET, label="the regret")
+    ax.set(xlabel="training step", ylabel="share of examples", yscale="log", xmargin=0)
+    ax.legend()
+    return figure
+
+
+def _accuracies() -> Figure:
+    figure, ax = panels(height=3.3)
+    for i, (name, values) in enumerate(SPLITS.items()):
+        dashes = ["o-", "s--", "^:"][i]
+        ax.plot(np.arange(len(values)) + 1, values, dashes, color=label_colour(i), lw=1.3, label=name)
+    graph_paper(ax, xlabel="split", ylabel="accuracy (%)")
+    ax.yaxis.set_major_locator(MultipleLocator(1))
+    figure.legend(loc="outside right center")
+    return figure
+
+
+FOR_EXERCISES = {"E10.3": _accuracies}
+FIGURES = (trained_regions, margin_histograms, training_run)

@@ -1,0 +1,1 @@
+"""Numerical methods on checked arrays. They know nothing of names or of public results."""

@@ -1,0 +1,77 @@
+"""Minimise Σ mass[a, b]·φ(s_a - s_b) by raising sets of scores, in ever smaller steps.
+
+A sum of convex functions of differences is least on a lattice exactly when raising no set of scores by one
+step lowers it. That holds at kinks and on flat stretches, and for masses of any size, where methods that
+follow a gradient stop early. `top`, if given, is a label that no other may rise above.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from pymargins._core.numbers import Array
+from pymargins._solvers.cuts import as_integers, best_set
+from pymargins._solvers.shape import Shape
+
+_EPSILON = 2.0**-52
+#: Finite stand-ins for an infinite loss and, dearer still, for passing the top label.
+_HUGE, _BARRED = 1e290, 1e305
+
+
+def descend(shape: Shape, mass: Array, start: Array, top: int | None) -> Array:
+    """A minimiser, from scores with a finite risk."""
+    s, step = start.copy(), 1.0
+    while step < 2.0**900 and (raised := _best_move(shape, mass, s, step, top)):
+        s[raised] += step
+        step *= 2
+    # Off a kink, an error in the scores enters the risk squared.
+    finest = 2.0**-36 if shape.differentiable else 2.0**-48
+    while step >= max(finest, 2 * _EPSILON * np.ptp(s)):
+        s -= s.max()
+        for _ in range(1000 * len(s)):
+            if not (raised := _best_move(shape, mass, s, step, top)):
+                break
+            s[raised] += step
+        else:
+            raise ValueError(
+                f"The risk of phi ({shape.phi.name}) does not settle. Check that the loss is convex, that its "
+                "derivative is right, and that its formula keeps its accuracy at large margins."
+            )
+        step /= 2
+    return s
+
+
+def _best_move(shape: Shape, mass: Array, s: Array, step: float, top: int | None) -> list[int]:
+    a, b = np.nonzero(mass)
+    up, down = np.clip(mass[a, b] * _changes(shape, s[a] - s[b], step, np.abs(s).max()), -_HUGE, _HUGE)
+    cost = np.zeros_like(mass)
+    cost[a, b] = up
+    cost[b, a] += down
+    if top is not None:
+        cost[s + step > s[top], top] = _BARRED
+        cost[top, top] = 0
+    return best_set(as_integers(cost))
+
+
+def _changes(shape: Shape, d: Array, step: float, size: float) -> Array:
+    """What a step up, and a step down, adds to the loss at each margin. It errs upward, so a gain is real."""
+    steps = np.array([[step], [-step]])
+    if shape.has_derivative and shape.differentiable:  # Slopes keep the digits that a subtraction would lose.
+        return steps * shape.slopes(d + steps / 2)
+    values = shape.values(np.vstack([d, d + steps]))
+    change = values[1:] - values[0]
+    return change + _EPSILON * (values[0] + np.abs(change) * (1 + size / step) / 2)
+
+
+def exact_hinge(mass: Array, top: int | None) -> tuple[Array, Any]:
+    """The scores and the risk for the hinge and exact masses. Whole numbers are enough for a minimiser."""
+    s = np.zeros(len(mass), np.intp)
+    while True:
+        d = s[:, None] - s
+        cost = np.where(d <= 1, mass, 0).T - np.where(d <= 0, mass, 0)
+        if top is not None:
+            cost[s == s[top], top] = 1 + mass.sum()
+            cost[top, top] = 0
+        if not (raised := best_set(cost)):
+            return s - s.min(), (mass * np.maximum(0, 1 - d)).sum()
+        s[raised] += 1

@@ -1,0 +1,31 @@
+"""Walks on a directed graph that is given as a table."""
+
+import numpy as np
+
+from pymargins._core.numbers import Array
+
+
+def reachable(edges: Array) -> Array:
+    """Whether a path, perhaps of no steps, leads from a to b."""
+    if (edges | np.eye(len(edges), dtype=bool)).all():  # The usual case needs no SciPy.
+        return np.ones_like(edges)
+    from scipy.sparse.csgraph import shortest_path
+
+    return np.isfinite(shortest_path(np.ascontiguousarray(edges), unweighted=True))
+
+
+def stationary(rates: Array) -> Array:
+    """The stationary distributions of chains that move from b to a at ``rates[:, a, b]``.
+
+    Every state must lead to state 0, and `rates` is overwritten. States are removed one at a time, without a
+    subtraction, so tiny probabilities keep their digits.
+    """
+    k = rates.shape[-1]
+    leaving, p = np.ones((2, len(rates), k))
+    for i in range(k - 1, 0, -1):
+        exits = rates[:, :i, i].copy()
+        leaving[:, i] = exits.sum(axis=-1)
+        rates[:, :i, :i] += (exits / leaving[:, i, None])[:, :, None] * rates[:, None, i, :i]
+    for i in range(1, k):
+        p[:, i] = (rates[:, i, :i] * p[:, :i]).sum(axis=-1) / leaving[:, i]
+    return p / p.sum(axis=-1, keepdims=True)

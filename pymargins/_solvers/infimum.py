@@ -1,0 +1,72 @@
+"""The infimum of Σ mass[a, b]·φ(s_a - s_b) for one table of masses and any convex loss, on floats."""
+
+import numpy as np
+
+from pymargins._core.numbers import Array, times
+from pymargins._solvers.descent import descend
+from pymargins._solvers.graphs import reachable
+from pymargins._solvers.shape import Shape
+
+#: How close, as a share of the risk of equal scores, finite scores come to an infimum that is not attained.
+_NEARLY = 1e-9
+
+
+def infimum(shape: Shape, mass: Array, top: int | None) -> tuple[Array, float, bool]:
+    """The scores, the infimum and whether they attain it. `top`, if given, must share the top score."""
+    if "fades" not in (shape.left.kind, shape.right.kind):
+        s = _minimizer(shape, mass, top)
+        return s - s.min(), _risk(shape, mass, s), True
+
+    # Each term pulls one label above another for ever. Only a cycle of such pulls holds labels together.
+    tail, above = (shape.right, mass > 0) if shape.right.kind == "fades" else (shape.left, mass.T > 0)
+    if top is not None:
+        above[top] = True
+    above = reachable(above)
+    held = np.where(above & above.T, mass, 0)
+    s = _minimizer(shape, held, top)
+    risk = _risk(shape, held, s) + tail.limit * (mass - held).sum()
+    attained = bool((held == mass).all())
+    if not attained:
+        level = np.unique(above.sum(axis=1), return_inverse=True)[1]
+        spread = [s + level * 2.0**power for power in range(64)]
+        excess = np.array([_risk(shape, mass, scores) for scores in spread]) - risk
+        s = spread[np.maximum(excess, _NEARLY * shape.at_zero * mass.sum()).argmin()]
+    return s - s.min(), risk, attained
+
+
+def _risk(shape: Shape, mass: Array, s: Array) -> float:
+    a, b = np.nonzero(mass)
+    return float(times(mass[a, b], shape.values(s[a] - s[b])).sum())
+
+
+def _minimizer(shape: Shape, mass: Array, top: int | None) -> Array:
+    s = np.zeros(len(mass))
+    if not mass.any():
+        return s
+    mass = mass / mass.max()
+    if shape.pieces is not None and shape.kinks:
+        s = _linear_program(*shape.pieces, mass, top)
+    # After a linear program this moves only what its tolerance hid, such as labels of tiny probability.
+    return descend(shape, mass, s, top)
+
+
+def _linear_program(slopes: Array, intercepts: Array, mass: Array, top: int | None) -> Array:
+    """Minimise Σ mass·t over the scores and one t for each term, which lies above every line of the loss."""
+    from scipy import sparse
+    from scipy.optimize import linprog
+
+    k, (a, b), unit = len(mass), np.nonzero(mass), np.abs(slopes).max()
+    pick = sparse.eye_array(k, format="csr")
+    rows = [[slope / unit * (pick[a] - pick[b]), -sparse.eye_array(len(a))] for slope in slopes]
+    limits = np.repeat(-intercepts / unit, len(a))
+    if top is not None:
+        rows.append([pick - pick[[top] * k], None])
+        limits = np.append(limits, np.zeros(k))
+    bounds = [(0, 0)] + [(None, None)] * (k - 1 + len(a))
+    result = linprog(
+        np.append(np.zeros(k), 1e4 * mass[a, b]), sparse.block_array(rows), limits, bounds=bounds
+    )
+    s = result.x[:k] if result.success else np.zeros(k)  # The descent that follows can start anywhere.
+    if top is not None:
+        s[top] = s.max()
+    return s

@@ -1,0 +1,125 @@
+"""One palette and one look for every figure."""
+
+from collections.abc import Callable
+from functools import cache, wraps
+from typing import Any, TypeAlias
+
+import matplotlib.pyplot as plt
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.colors import to_rgb
+from matplotlib.figure import Figure
+
+from pymargins._core.loss import as_loss
+from pymargins._core.numbers import Array
+from pymargins.typing import Phi
+
+INK, MUTED, RULE, REGRET = "#1f2933", "#5f6b7a", "#cbd2d9", "#882255"
+
+#: For +1 and -1, and for the first, second and third of several labels.
+_LABELS = ("#5e4fa2", "#c77c00", "#1f9e89")
+PLUS, MINUS = _LABELS[:2]
+
+#: From the Okabe-Ito and Tol palettes. Where losses meet in one figure, their dashes differ too.
+_LOSSES = {
+    "hinge": "#0072b2",
+    "logistic": "#d55e00",
+    "squared": "#009e73",
+    "exponential": "#cc79a7",
+    "squared_hinge": "#56b4e9",
+    "modified_huber": "#117733",
+    "sigmoid": "#aa4499",
+    "ramp": "#999933",
+    "savage": "#332288",
+    "dwd": "#44aa99",
+    "perceptron": "#cc6677",
+    "zero_one": MUTED,
+    "constant": "#999999",
+}
+HINGE = _LOSSES["hinge"]
+
+_RC: Any = {
+    "figure.dpi": 150,
+    "figure.constrained_layout.use": True,
+    "font.size": 11,
+    "axes.titlesize": 11,
+    "axes.labelpad": 6,
+    "xtick.labelsize": 10,
+    "ytick.labelsize": 10,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.edgecolor": MUTED,
+    "axes.labelcolor": INK,
+    "text.color": INK,
+    "xtick.color": MUTED,
+    "ytick.color": MUTED,
+    "lines.linewidth": 2.2,
+    "legend.frameon": False,
+}
+_Point: TypeAlias = tuple[float, float]
+
+
+@cache
+def styled(draw: Callable[..., Figure]) -> Callable[..., Figure]:
+    """Draw in the book's style, leaving the reader's settings alone and no half-drawn figure behind."""
+
+    @wraps(draw)
+    def wrapper(*args: Any, **kwargs: Any) -> Figure:
+        before = set(plt.get_fignums())
+        try:
+            with plt.rc_context(_RC):
+                return draw(*args, **kwargs)
+        except Exception:
+            for number in set(plt.get_fignums()) - before:
+                plt.close(number)
+            raise
+
+    return wrapper
+
+
+def panels(columns: int = 1, height: float = 3.5, **options: Any) -> tuple[Figure, Any]:
+    return plt.subplots(1, columns, figsize=(7, height), **options)
+
+
+def loss_colour(phi: Phi) -> str:
+    return _LOSSES.get(as_loss(phi).listed_as or "", INK)
+
+
+def label_colour(position: int) -> str:
+    return _LABELS[position] if position < len(_LABELS) else MUTED
+
+
+def tint(colour: str, strength: float) -> tuple[float, float, float]:
+    red, green, blue = (1 - strength * (1 - channel) for channel in to_rgb(colour))
+    return red, green, blue
+
+
+def title(phi: Phi) -> str:
+    return "custom" if (name := as_loss(phi).name) == "lambda" else name.replace("_", " ")
+
+
+def number(value: Any) -> str:
+    return f"{round(float(value), 4) + 0:g}".replace("-", "−")
+
+
+def floats(values: Any) -> Array:
+    return np.asarray(values, dtype=float)
+
+
+def grid(low: float, high: float) -> Array:
+    return np.round(np.linspace(low, high, 1201), 12)
+
+
+def note(ax: Axes, text: str, at: Any, offset: _Point = (0, 0), **options: Any) -> None:
+    """Text beside a point, moved by `offset` in points."""
+    options = {"ha": "center", "va": "center"} | options
+    ax.annotate(text, (at[0], at[1]), xytext=offset, textcoords="offset points", **options)
+
+
+def arrow(ax: Axes, start: _Point, end: _Point, colour: str, **options: Any) -> None:
+    style = {"arrowstyle": "-|>", "color": colour, "lw": 1.6, "shrinkA": 0, "shrinkB": 0} | options
+    ax.annotate("", end, start, arrowprops=style)
+
+
+def zero_line(ax: Axes) -> None:
+    ax.axvline(0, color=RULE, lw=1, zorder=0)

@@ -1,0 +1,118 @@
+"""What it takes to set a problem: repeatable draws, and typeset arithmetic.
+
+A kind is the name of the function that sets it. A seed gives the same problem for ever, so a kind never changes its
+name, what it draws, or in what order: add a new kind.
+"""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from hashlib import sha256
+from itertools import count, pairwise
+from typing import Any, TypeVar
+
+import sympy as sp
+
+from pymargins import _registry
+from pymargins._core import numbers
+from pymargins.course._forms import tex
+from pymargins.course._graders import Grader, Task, grader_of
+from pymargins.losses import MarginLoss, hinge, logistic, squared
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Setting:
+    statement: str
+    task: Task
+    #: The solution, by the title of each step. A step is worth one mark.
+    steps: Mapping[str, str]
+
+    @cached_property
+    def grader(self) -> Grader:
+        return grader_of(self.task)
+
+
+class Draws:
+    """Choices that depend on SHA-256 alone, since no library promises its random stream for ever."""
+
+    def __init__(self, key: str) -> None:
+        self._key, self._drawn = key, count()
+
+    def pick(self, options: Sequence[T]) -> T:
+        digest = sha256(f"{self._key}/{next(self._drawn)}".encode()).digest()
+        return options[int.from_bytes(digest, "big") % len(options)]
+
+    def one_in(self, n: int) -> bool:
+        return self.pick(range(n)) == 0
+
+    def multiple(self, of: str, low: int, high: int) -> Any:
+        """A multiple of the decimal `of`, from `low` to `high`."""
+        step = sp.Rational(of)
+        return step * self.pick(range(int(low / step), int(high / step) + 1))
+
+    def shares(self, n: int, least: int = 1, parts: int = 10) -> list[Any]:
+        """`n` multiples of 1/`parts` that sum to 1, each at least `least` parts."""
+        spare = parts - n * least
+        cuts = [0, *sorted(self.pick(range(spare + 1)) for _ in range(n - 1)), spare]
+        return [sp.Rational(high - low + least, parts) for low, high in pairwise(cuts)]
+
+
+def setters() -> dict[str, Callable[[Draws], Setting]]:
+    return _registry.by_name("problems", Setting)
+
+
+def set_problem(kind: str, seed: int) -> Setting:
+    return setters()[kind](Draws(f"{kind}/{seed}"))
+
+
+_FORMULAS = {hinge: r"\max(0, 1 - {u})", squared: "(1 - {u})^2", logistic: r"\ln(1 + e^{{-{u}}})"}
+
+
+def the_loss(phi: MarginLoss, scale: Any = 1) -> str:
+    times, factor = ("", "") if scale == 1 else (f"${scale}$ times ", scale)
+    return rf"{times}the {phi.name} loss, $\phi(u) = {factor}{_FORMULAS[phi].format(u='u')}$"
+
+
+def term(value: Any) -> str:
+    """A number inside a longer formula."""
+    return f"({tex(value)})" if value < 0 else tex(value)
+
+
+def equals(value: Any) -> str:
+    sign = "=" if numbers.exact(value).is_Rational else r"\approx"
+    return f"{sign} {tex(value)}"
+
+
+def applied(phi: MarginLoss, u: Any) -> str:
+    return rf"$\phi({tex(u)}) = {_FORMULAS[phi].format(u=term(u))} {equals(phi(u))}$"
+
+
+def products(weights: Iterable[Any], values: Any) -> str:
+    """The products, and what they add up to."""
+    pairs = list(zip(weights, values, strict=True))
+    written = " + ".join(rf"{term(weight)} \times {term(value)}" for weight, value in pairs)
+    return f"{written} {equals(sum(weight * value for weight, value in pairs))}"
+
+
+def added(values: Any) -> str:
+    values = list(values)
+    return f"{' + '.join(map(term, values))} {equals(sum(values))}"
+
+
+def listed(items: Iterable[str]) -> str:
+    *most, last = items
+    return f"{', '.join(most)} and {last}" if most else last
+
+
+def bullets(items: Iterable[str]) -> str:
+    return "\n\n" + "\n".join(f"- {item}" for item in items)
+
+
+def given(letter: str, values: Mapping[Any, Any]) -> str:
+    return listed(f"${letter}_{{{''.join(key)}}} = {tex(value)}$" for key, value in values.items())
+
+
+def named(labels: Iterable[Any]) -> str:
+    return listed(f"${label}$" for label in labels)

@@ -1,0 +1,302 @@
+r"""Margin losses: the class, and a catalogue of the usual ones.
+
+A margin loss is a function :math:`\phi` from a margin :math:`u` to a penalty in :math:`[0, \infty]`.
+
+>>> from pymargins.losses import hinge, logistic
+>>> hinge([-1, 0.5, 2])
+array([2. , 0.5, 0. ])
+>>> logistic(-1000)
+1000.0
+"""
+
+import re
+from contextlib import suppress
+from functools import partial
+from reprlib import repr as brief
+from typing import Any, Self
+
+import numpy as np
+
+from pymargins._core import arguments
+from pymargins._core.arguments import argument
+from pymargins._core.blocks import evaluate
+from pymargins._core.loss import HasLoss, ListedLoss, Loss
+from pymargins._core.numbers import Array
+from pymargins.typing import Expression, Number, Numbers, Phi, Values
+
+__all__ = [
+    "MarginLoss",
+    "constant",
+    "dwd",
+    "exponential",
+    "hinge",
+    "logistic",
+    "modified_huber",
+    "perceptron",
+    "ramp",
+    "savage",
+    "sigmoid",
+    "smooth_hinge",
+    "squared",
+    "squared_hinge",
+    "zero_one",
+]
+
+
+class MarginLoss(HasLoss):
+    """A loss as a function of the margin, for floats, fractions and symbols.
+
+    Parameters
+    ----------
+    func
+        The loss on floats. It may take an array or one number at a time; the first is much faster.
+        Another `MarginLoss` brings its formula and its slope with it.
+    expr
+        The same loss as a SymPy expression in one symbol, used for fractions and symbols.
+        It is compared with `func` at a dozen margins, and refused if they differ.
+    name
+        What figures call it. Two losses are equal when their functions are, whatever their names.
+    derivative
+        Its slope on floats. The default is the derivative of `expr`, or else a finite difference.
+
+    Examples
+    --------
+    >>> wide = MarginLoss(lambda u: max(0, 2 - u), name="wide hinge")
+    >>> wide([0, 3])
+    array([2., 0.])
+    """
+
+    def __init__(
+        self,
+        func: Phi,
+        *,
+        expr: Expression | None = None,
+        name: str | None = None,
+        derivative: Phi | None = None,
+    ) -> None:
+        for role, given in (("A loss", func), ("derivative", func if derivative is None else derivative)):
+            if not callable(given):
+                raise TypeError(
+                    f"{role} must be a function of the margin, not {brief(given)}. Pass one from "
+                    "pymargins.losses, your own function, or MarginLoss.from_sympy(expr)."
+                )
+        self._loss = Loss(func, name, derivative, expr)
+
+    @classmethod
+    def from_sympy(cls, expr: Expression, *, name: str | None = None) -> Self:
+        """The loss given by a SymPy expression in one symbol.
+
+        Examples
+        --------
+        >>> import sympy as sp
+        >>> u = sp.Symbol("u")
+        >>> cubic = MarginLoss.from_sympy(sp.Max(0, 1 - u) ** 3)
+        >>> cubic(0.5), cubic(sp.Rational(1, 2)), cubic.derivative(0)
+        (0.125, 1/8, -3.0)
+        """
+        from pymargins._core import symbolic
+
+        expr = symbolic.in_margin(expr)
+        return cls(symbolic.Numeric(expr), expr=expr, name=str(expr) if name is None else name)
+
+    @property
+    def name(self) -> str:
+        """What figures and messages call this loss."""
+        return self._loss.name
+
+    @property
+    def expr(self) -> Expression | None:
+        """The loss as a SymPy expression in the real symbol ``u``, or None if it was given none."""
+        return self._loss.expr
+
+    def __call__(self, u: Numbers) -> Values:
+        """The loss at each margin `u`."""
+        return self._loss(u)
+
+    def derivative(self, u: Numbers) -> Values:
+        """The slope at each margin `u`. At a kink or a jump it is the slope on the right.
+
+        A loss given with neither `derivative` nor `expr` gets a finite difference. That is good to about
+        eight digits of the loss's size, and within 3·10⁻¹¹·max(1, abs(u)) to the left of a kink it may give
+        the slope on the right. A margin at which the loss is infinite throughout a neighbourhood is refused.
+
+        Examples
+        --------
+        >>> from pymargins.losses import hinge
+        >>> hinge.derivative([0, 1])
+        array([-1.,  0.])
+        """
+        return evaluate(self._loss.slopes, argument("u", u, arguments.score), exact=self._loss.symbolic)
+
+    def __eq__(self, other: object) -> bool:
+        return self._loss == other._loss if isinstance(other, MarginLoss) else NotImplemented
+
+    def __hash__(self) -> int:
+        return hash(self._loss)
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
+        return self  # A loss never changes, and a copied functools.partial would not equal its original.
+
+    def __reduce__(self) -> str | tuple[Any, ...]:
+        # Public calls only, so that a stored pickle does not depend on private names.
+        loss = self._loss
+        if isinstance(loss, ListedLoss):
+            return loss.name if loss.gamma is None else (smooth_hinge, (loss.gamma,))
+        if loss.given_expr is not None:
+            from pymargins._core import symbolic
+
+            if isinstance(loss.func, symbolic.Numeric):
+                return partial(MarginLoss.from_sympy, name=loss.name), (loss.given_expr,)
+        rebuild = partial(MarginLoss, expr=loss.given_expr, name=loss.name, derivative=loss.derivative)
+        return rebuild, (loss.func,)
+
+    def __repr__(self) -> str:
+        return f"MarginLoss({self.name})"
+
+    def _repr_latex_(self) -> str | None:
+        if self.expr is None:
+            return None
+        import sympy as sp
+
+        return rf"$\displaystyle \phi(u) = {sp.latex(self.expr, ln_notation=True, order='old')}$"
+
+
+def _listed(
+    name: str, about: str, formula: str, func: Phi, derivative: Phi, gamma: object = None
+) -> MarginLoss:
+    """An entry of the catalogue. `func` and `derivative` must keep their accuracy in the tails."""
+    phi = MarginLoss(func)
+    phi._loss = ListedLoss(name, formula, func, derivative, gamma)
+    plain = formula.replace("**", "^").replace("Max", "max").replace("Min", "min").replace("log", "ln")
+    plain = re.sub(r"Piecewise\(\((.+), (.+)\), \((.+), True\)\)", r"\1 if \2, and otherwise \3", plain)
+    phi.__doc__ = f"{about}\n\nAt the margin u, φ(u) = {plain}."
+    return phi
+
+
+def _expit(u: Array) -> Array:
+    small = np.exp(-np.abs(u))
+    return np.where(u >= 0, 1, small) / (1 + small)
+
+
+hinge = _listed(
+    "hinge",
+    "The support vector machine's loss: linear below the margin 1, and 0 from there on.",
+    "Max(0, 1 - u)",
+    lambda u: np.maximum(0, 1 - u),
+    lambda u: np.where(u < 1, -1.0, 0.0),
+)
+logistic = _listed(
+    "logistic",
+    "The loss of logistic regression, or cross-entropy. Its best score is the log-odds.",
+    "log(1 + exp(-u))",
+    lambda u: np.logaddexp(0, -u),
+    lambda u: -_expit(-u),
+)
+squared = _listed(
+    "squared",
+    "Least squares on the labels -1 and +1. It also charges for a margin above 1.",
+    "(1 - u)**2",
+    lambda u: np.square(1 - u),
+    lambda u: 2 * (u - 1),
+)
+exponential = _listed(
+    "exponential",
+    "The loss of AdaBoost. Its best score is half the log-odds.",
+    "exp(-u)",
+    lambda u: np.exp(-u),
+    lambda u: -np.exp(-u),
+)
+squared_hinge = _listed(
+    "squared_hinge",
+    "The hinge squared. It has no corner, and costs nothing from the margin 1 on.",
+    "Max(0, 1 - u)**2",
+    lambda u: np.square(np.maximum(0, 1 - u)),
+    lambda u: 2 * np.minimum(0, u - 1),
+)
+modified_huber = _listed(
+    "modified_huber",
+    "The squared hinge, continued as a straight line below the margin -1.",
+    "Piecewise((Max(0, 1 - u)**2, u >= -1), (-4*u, True))",
+    lambda u: np.where(u >= -1, np.square(np.maximum(0, 1 - u)), -4 * u),
+    lambda u: 2 * np.clip(u - 1, -2, 0),
+)
+sigmoid = _listed(
+    "sigmoid",
+    "A smooth step from 2 down to 0. It is not convex, and φ(u) + φ(-u) is constant.",
+    "1 - tanh(u)",
+    lambda u: 2 * _expit(-2 * u),
+    lambda u: -4 * _expit(2 * u) * _expit(-2 * u),
+)
+ramp = _listed(
+    "ramp",
+    "The hinge capped at 1. It is not convex.",
+    "Min(1, Max(0, 1 - u))",
+    lambda u: np.clip(1 - u, 0, 1),
+    lambda u: np.where((u >= 0) & (u < 1), -1.0, 0.0),
+)
+savage = _listed(
+    "savage",
+    "A bounded, smooth loss that is not convex. Its best score is the log-odds.",
+    "1/(1 + exp(u))**2",
+    lambda u: np.square(_expit(-u)),
+    lambda u: -2 * np.square(_expit(-u)) * _expit(u),
+)
+dwd = _listed(
+    "dwd",
+    "The loss of distance-weighted discrimination. It is linear, and then fades like 1/u.",
+    "Piecewise((1 - u, u <= 1/2), (1/(4*u), True))",
+    lambda u: np.where(u <= 0.5, 1 - u, 0.25 / u),
+    lambda u: np.where(u <= 0.5, -1.0, -np.square(0.5 / u)),
+)
+perceptron = _listed(
+    "perceptron",
+    "The hinge with its corner at 0. The score 0 costs nothing, so it is not calibrated.",
+    "Max(0, -u)",
+    lambda u: np.where(u < 0, -u, 0.0),
+    lambda u: np.where(u < 0, -1.0, 0.0),
+)
+zero_one = _listed(
+    "zero_one",
+    "The count of mistakes, in which a margin of 0 is a mistake.",
+    "Piecewise((1, u <= 0), (0, True))",
+    lambda u: u <= 0,
+    np.zeros_like,
+)
+constant = _listed(
+    "constant",
+    "The same penalty at every margin, from which nothing can be learnt.",
+    "1",
+    np.ones_like,
+    np.zeros_like,
+)
+
+
+def smooth_hinge(gamma: Number) -> MarginLoss:
+    r"""The hinge with its corner rounded over a width :math:`\gamma > 0`.
+
+    It is :math:`\max(0, 1-u)^2 / (2\gamma)` for :math:`u \ge 1-\gamma`, and :math:`1 - \gamma/2 - u` below.
+
+    Examples
+    --------
+    >>> smooth_hinge(0.5)([0, 0.75, 2])
+    array([0.75  , 0.0625, 0.    ])
+    """
+    given, width = arguments.real_array("gamma", gamma), np.nan
+    with suppress(TypeError, ValueError, OverflowError):
+        width = float(str(given)) if given.dtype.kind == "f" else float(given.item())
+    if given.ndim or not 0 < width < np.inf:
+        raise ValueError(f"gamma is {gamma!r}, but it must be one finite number above 0. For 0, use hinge.")
+    gamma = width if given.dtype.kind == "f" else given.item()
+
+    def func(u: Array) -> Array:
+        short = np.maximum(0, 1 - u)
+        return np.where(short <= width, short * (short / width) / 2, short - width / 2)
+
+    return _listed(
+        f"smooth_hinge({gamma})",
+        f"The hinge with its corner rounded over the width gamma = {gamma}.",
+        "Piecewise((Max(0, 1 - u)**2/(2*gamma), u >= 1 - gamma), (1 - gamma/2 - u, True))",
+        func,
+        lambda u: np.clip((u - 1) / width, -1, 0),
+        gamma,
+    )

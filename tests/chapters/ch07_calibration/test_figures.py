@@ -1,0 +1,54 @@
+import matplotlib.pyplot as plt
+import numpy as np
+import pytest
+
+from pymargins.losses import hinge, logistic, perceptron, savage
+from pymargins.plot import bound_cloud, optimal_risks, psi_curves
+from tests.calibration.table import CLIPPED, KINKED, analysis
+
+
+@pytest.mark.parametrize(
+    "draw",
+    [
+        lambda: optimal_risks(hinge, perceptron),
+        lambda: psi_curves(logistic, CLIPPED, gaps=True),
+        lambda: bound_cloud(perceptron, n=1),
+        lambda: analysis(KINKED, "numeric").figure(),
+    ],
+)
+def test_figure_is_labelled_and_leaves_settings_alone(draw):
+    settings = dict(plt.rcParams)
+    figure = draw()
+    figure.canvas.draw()
+    assert all(ax.get_xlabel() for ax in figure.axes)
+    assert dict(plt.rcParams) == settings
+
+
+def test_a_gap_is_drawn_only_where_it_differs_from_psi():
+    assert len(psi_curves(savage, CLIPPED).axes[0].lines) == 2
+    curved, straight, gap = psi_curves(savage, CLIPPED, gaps=True).axes[0].lines
+    assert curved.get_linestyle() != straight.get_linestyle()
+    assert np.interp(0.5, *gap.get_data()) == pytest.approx(0.5)
+
+
+def test_the_cloud_is_seeded_and_stays_under_the_bound():
+    cloud, _, tight = bound_cloud(CLIPPED, n=300).axes[0].lines
+    assert (0.75 * cloud.get_ydata() <= cloud.get_xdata() + 1e-12).all()
+    np.testing.assert_allclose(0.75 * tight.get_ydata(), tight.get_xdata())
+    np.testing.assert_array_equal(
+        bound_cloud(CLIPPED, n=300).axes[0].lines[0].get_xydata(), cloud.get_xydata()
+    )
+
+
+@pytest.mark.parametrize(
+    ("draw", "message"),
+    [
+        (optimal_risks, "nothing to draw"),
+        (psi_curves, "nothing to draw"),
+        (lambda: bound_cloud(hinge, 0), "n is 0"),
+    ],
+)
+def test_bad_input_leaves_no_figure(draw, message):
+    with pytest.raises(ValueError, match=message):
+        draw()
+    assert plt.get_fignums() == []

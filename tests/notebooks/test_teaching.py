@@ -1,0 +1,84 @@
+"""Worksheets, the chapters' questions, and lesson plans."""
+
+import re
+from itertools import pairwise
+
+from pymargins import _registry
+from pymargins.course._graders import Proof
+from tests.book import CHAPTERS, WORKSHEETS, cells, each, text, verdicts
+from tests.chapters import cases_of
+from tools.site.copies import BOOK
+from tools.site.pages import tags
+
+EXERCISES = _registry.by_name("exercises", "EXERCISES")
+PLANS = sorted((BOOK / "teaching").glob("[0-9]*.md"))
+
+
+def ids(letter, path):
+    return [name for name in EXERCISES if name.startswith(f"{letter}{int(path.name[:2])}.")]
+
+
+@each(WORKSHEETS)
+def test_every_solution_passes_its_check(path):
+    """nbval holds the notebook to these outputs."""
+    said = verdicts(cell for cell in cells(path) if "solution" in tags(cell))
+    assert list(said) == ids("E", path)
+    for name, message in said.items():
+        assert "☐" in message if isinstance(EXERCISES[name], Proof) else message.startswith("Correct"), (
+            message
+        )
+
+
+@each(WORKSHEETS + CHAPTERS)
+def test_every_exercise_waits_for_its_answer(path):
+    said = verdicts(cell for cell in cells(path) if "answer" in tags(cell))
+    assert list(said) == ids("E" if path in WORKSHEETS else "Q", path)
+    assert all(message.startswith("No answer yet") for message in said.values())
+
+
+@each(WORKSHEETS)
+def test_a_solution_that_defines_a_function_is_printed(path):
+    solutions = [cell for cell in cells(path) if cell.cell_type == "code" and "solution" in tags(cell)]
+    assert all(("def " in cell.source) == ("program" in tags(cell)) for cell in solutions)
+
+
+@each(WORKSHEETS)
+def test_every_exercise_has_its_parts(path):
+    exercises = re.split(r"^## Exercise ", text(path), flags=re.M)[1:]
+    assert [f"E{exercise.partition('. ')[0]}" for exercise in exercises] == ids("E", path)
+    assert all("{dropdown} Hint" in exercise and "**Solution.**" in exercise for exercise in exercises)
+    levels, sorts = zip(*re.findall(r"^\*(\S+) · (.+) · \d+ minutes\*$", text(path), re.M), strict=True)
+    assert len(levels) == len(exercises) >= 6
+    assert list(levels) == sorted(levels, key=["Warm-up", "Core", "Challenge"].index)
+    assert (levels[0], levels[-1]) == ("Warm-up", "Challenge")
+    assert {"pencil", "proof", "counterexample", "figure", "code"} <= set(sorts)
+    assert all("solution" in tags(cell) for cell in cells(path) if "**Solution.**" in cell.source)
+
+
+def test_every_chapter_has_a_worksheet_and_a_plan():
+    assert (
+        [path.stem for path in CHAPTERS]
+        == [path.stem for path in WORKSHEETS]
+        == [path.stem for path in PLANS]
+    )
+
+
+@each(PLANS)
+def test_a_plan_fills_each_class_and_sets_every_exercise(path):
+    spans = [(int(a), int(b)) for a, b in re.findall(r"^\| (\d+)–(\d+) \|", text(path), re.M)]
+    assert (spans[0][0], spans[-1][1]) == (0, 75)
+    assert all(end % 75 == start for (_, end), (start, _) in pairwise(spans))
+    named = set()
+    for listing in re.findall(r"[Ee]xercises? ((?:\d+\.\d+(?:, | and | to )?)+)", text(path)):
+        for chapter, first, last in re.findall(r"(\d+)\.(\d+)(?: to \d+\.(\d+))?", listing):
+            named |= {f"E{chapter}.{n}" for n in range(int(first), int(last or first) + 1)}
+    assert named == set(ids("E", path))
+
+
+@each(PLANS)
+def test_a_poll_has_one_right_option_and_the_rest_are_known_mistakes(path):
+    options = re.findall(r"^\| \$(\S+)\$ \| (.+) \|$", text(path).split("## Poll")[1].split("##")[0], re.M)
+    said = [cases_of(path).POLL.check(value) for value, _ in options]
+    assert len(said) == 4
+    assert [verdict.correct for verdict in said] == [who == "**right**" for _, who in options]
+    assert sum("It matches a known" in v.message or "more than one" in v.message for v in said) == 3

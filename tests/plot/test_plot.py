@@ -1,0 +1,96 @@
+import matplotlib.pyplot as plt
+import numpy as np
+import pytest
+import sympy as sp
+
+from pymargins import _registry, plot
+from pymargins.estimators import MarginClassifier
+from pymargins.losses import hinge, logistic
+from pymargins.plot._scene import Scene
+from tests.chapters import gathered
+from tests.chapters.samples import MODELS, P, S, X, Y
+
+
+@pytest.mark.parametrize("name", sorted(set(plot.__all__) - {"Explorer", "explorer"}))
+def test_figure_is_labelled_and_leaves_settings_alone(name):
+    arguments, expected = gathered("FIGURES")[name]
+    settings = dict(plt.rcParams)
+    figure = getattr(plot, name)(*arguments)
+    figure.canvas.draw()
+    assert any(expected in text.get_text() for text in figure.findobj(plt.Text))
+    assert all(ax.get_xlabel() or ax.get_ylabel() or ax.get_title() for ax in figure.axes if ax.axison)
+    assert dict(plt.rcParams) == settings
+
+
+def test_a_loss_keeps_its_colour_and_its_values():
+    alone, second = plot.losses(logistic).axes[0].lines[0], plot.losses(hinge, logistic).axes[0].lines[1]
+    assert alone.get_color() == second.get_color()
+    np.testing.assert_allclose(alone.get_ydata(), np.log1p(np.exp(-alone.get_xdata())))
+
+
+@pytest.mark.parametrize(
+    ("draw", "message"),
+    [
+        (lambda: plot.risk_mixture(1.5, hinge), "eta holds 1.5"),
+        (lambda: plot.score_line("D", S, hinge), "'D'"),
+        (lambda: plot.score_line(0, np.eye(3), hinge), "one vector"),
+        (lambda: plot.risk_contours([0.5, 0.5]), "exactly 3"),
+        (lambda: plot.advantages({("A", "B"): [0.1, 0.2]}), "batch"),
+        (lambda: plot.two_gaussians(0, mean=-1), "mean is -1"),
+        (lambda: plot.margin_histograms([MarginClassifier()], X, Y), "Call fit"),
+        (lambda: plot.margin_histograms(MODELS, X, [0, 1, 2]), "like the models"),
+        (plot.losses, "nothing to draw"),
+        (plot.preference_graphs, "nothing to draw"),
+        (lambda: plot.pair_risks((0.5, 0.3)), r"list of \(p_a, p_b\)"),
+        (lambda: plot.pair_risks([]), r"list of \(p_a, p_b\)"),
+        (lambda: plot.gap_against_regret((0.8, -1, hinge)), r"list of \(eta, s, phi\)"),
+    ],
+)
+def test_bad_input_leaves_no_figure(draw, message):
+    with pytest.raises(ValueError, match=message):
+        draw()
+    assert plt.get_fignums() == []
+
+
+@pytest.mark.parametrize(
+    "draw",
+    [
+        lambda x: plot.losses(sp.Function("phi")),
+        lambda x: plot.pair_table(P, S, sp.Function("phi")),
+        lambda x: plot.risk_mixture(x, hinge),
+        lambda x: plot.reflection(0.8, x, hinge),
+        lambda x: plot.gap_against_regret([(x, 1, hinge)]),
+        lambda x: plot.two_gaussians(x),
+        lambda x: plot.sample_means([1], [x], [0.5], hinge, 1),
+        lambda x: plot.score_line(0, [x, 0], hinge),
+        lambda x: plot.pair_table([x, 1 - x], [1, 0], hinge),
+        lambda x: plot.pair_risks([(x, 0.5)]),
+        lambda x: plot.risk_contours([x, 1 - x, 0]),
+    ],
+)
+def test_symbols_cannot_be_drawn(draw):
+    with pytest.raises(TypeError, match="needs floats"):
+        draw(sp.Symbol("x"))
+
+
+def test_a_large_score_gets_few_ticks():
+    assert len(plot.gap_against_regret([(0.8, -300, hinge)]).axes[0].get_xticks()) < 10
+
+
+@pytest.mark.parametrize("name", ["class #1", "a_b_c", "$5", "50%", "{", ("a", 1)])
+def test_any_name_can_label_an_axis(name):
+    plot.risk_contours({name: 0.5, "B": 0.3, "C": 0.2}).canvas.draw()
+
+
+@pytest.mark.parametrize("name", _registry.by_name("explorer", Scene))
+def test_an_explorer_has_a_still_figure_of_the_worked_example(name):
+    explorer = plot.explorer(name)
+    assert set(explorer._repr_mimebundle_()) == {"text/html", "image/png"}
+    assert plt.get_fignums() == []
+    assert gathered("STILL")[name] in explorer.figure().get_supxlabel().replace("\xa0", " ")
+    assert "http" not in explorer.html()
+
+
+def test_an_unknown_explorer():
+    with pytest.raises(ValueError, match="'risks', but the explorers are risk, "):
+        plot.explorer("risks")

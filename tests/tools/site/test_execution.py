@@ -1,0 +1,47 @@
+import nbformat
+import pytest
+from nbclient.exceptions import CellExecutionError
+
+from tools.site.execution import Runs
+
+
+def write(path, code):
+    stale = [nbformat.v4.new_output("stream", text="stale")]
+    nbformat.write(nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(code, outputs=stale)]), path)
+    return path
+
+
+def build(path, afresh=False):
+    runs = Runs(60, path.parent, path.parent / "store")
+    runs.start([path], afresh=afresh)
+    return runs.result(path)
+
+
+def printed(path, **options):
+    (cell,) = build(path, **options).notebook.cells
+    return "".join(output.text for output in cell.outputs)
+
+
+def test_stored_outputs_are_replaced_and_a_failing_cell_raises(tmp_path):
+    assert printed(write(tmp_path / "sheet.ipynb", "print(6 * 7)")) == "42\n"
+    with pytest.raises(CellExecutionError, match="ZeroDivisionError"):
+        build(write(tmp_path / "sheet.ipynb", "1 / 0"))
+    assert not list((tmp_path / "store").rglob("*.json"))
+
+
+def test_a_run_is_reused_until_the_package_or_the_data_changes(tmp_path):
+    path = write(tmp_path / "sheet.ipynb", "import uuid\nprint(uuid.uuid4())")
+    seen = [printed(path)]
+    assert printed(path) == seen[0]
+    for name in ("pymargins/binary.py", "book/data.csv"):
+        (tmp_path / name).parent.mkdir()
+        (tmp_path / name).write_text("new")
+        seen.append(printed(path))
+    seen.append(printed(path, afresh=True))
+    assert len(set(seen)) == 4
+    assert printed(path) == seen[-1]
+
+
+def test_a_run_names_the_libraries_that_the_package_imported(tmp_path):
+    code = "import yaml\nfrom pymargins import pairwise\npairwise.fit_bradley_terry([1, 2], [2, 1])"
+    assert build(write(tmp_path / "sheet.ipynb", code)).imported == ["numpy", "scipy"]

@@ -1,0 +1,35 @@
+import pytest
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+
+from tools.site import pages
+
+
+def caption(text):
+    return new_markdown_cell(text, metadata={"tags": ["caption"]})
+
+
+def test_links_become_references():
+    text = (
+        "[Theorem 1.1](../01.ipynb#regret), [Wu (2004)](../reference/bibliography.md#wu2004), [one](01.ipynb)"
+    )
+    assert pages.convert_links(text) == "{prf:ref}`regret`, [Wu (2004)](#wu2004), [one](01.ipynb)"
+
+
+def test_a_caption_joins_its_figure_and_lab_settings_go():
+    title = new_markdown_cell("---\nnumbering:\n  equation: false\n---\n# Title\n:enumerated: false\n")
+    figure = new_code_cell("draw()", metadata={"mystnb": {"image": {"alt": "A line."}}})
+    notebook = new_notebook(cells=[title, figure, caption("**Figure 1.2.** It slopes.")])
+    pages.convert_notebook(notebook)
+    assert [cell.source for cell in notebook.cells] == ["# Title\n", "draw()"]
+    assert notebook.cells[1].metadata.mystnb == {
+        "image": {"alt": "A line."},
+        "figure": {"caption": "It slopes.", "name": "figure-1-2"},
+    }
+
+
+@pytest.mark.parametrize(
+    "cells", [[caption("**Figure 1.1.** Alone.")], [new_code_cell(), caption("No number.")]]
+)
+def test_a_stray_caption_is_refused(cells):
+    with pytest.raises(ValueError, match="caption must follow"):
+        pages.convert_notebook(new_notebook(cells=cells))

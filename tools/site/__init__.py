@@ -1,0 +1,1 @@
+"""What turns the notebooks into the site, its editions and its browser notebooks."""

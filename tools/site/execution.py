@@ -1,0 +1,93 @@
+"""Execute each notebook once, and keep the run for every build until something that it depends on changes."""
+
+import json
+import os
+from collections.abc import Iterable
+from concurrent.futures import Future, ThreadPoolExecutor
+from hashlib import sha256
+from importlib.metadata import distributions
+from pathlib import Path
+from typing import NamedTuple
+
+import nbformat
+from nbclient import NotebookClient
+from nbformat import NotebookNode
+
+from tools.site import imports
+from tools.site.copies import ROOT
+
+#: Where the runs are kept. They hold the solutions, so this is outside every site.
+STORE = ROOT / "_build" / "executed"
+
+
+class Run(NamedTuple):
+    #: The notebook with fresh outputs.
+    notebook: NotebookNode
+    #: The libraries that the package imported on the way.
+    imported: list[str]
+
+
+def _execute(path: Path, timeout: int) -> Run:
+    notebook = nbformat.read(path, as_version=4)
+    notebook.cells.append(nbformat.v4.new_code_cell(f"from {imports.__name__} import seen\nprint(*seen())"))
+    client = NotebookClient(
+        notebook,
+        timeout=timeout,
+        record_timing=False,
+        resources={"metadata": {"path": path.parent}},
+        extra_arguments=[f"--IPKernelApp.extra_extensions={imports.__name__}"],
+    )
+    # The notebooks share the cores, and import the package from this checkout.
+    client.execute(env={"OMP_NUM_THREADS": "1", **os.environ, "PYTHONPATH": str(ROOT)})
+    return Run(notebook, "".join(output.text for output in notebook.cells.pop().outputs).split())
+
+
+def _surroundings(root: Path) -> bytes:
+    """What a run depends on besides its notebook: the package, the book's data and the installed versions."""
+    digest = sha256(repr(sorted(f"{each.name} {each.version}" for each in distributions())).encode())
+    for path in sorted([*root.glob("pymargins/**/*.*"), *root.glob("book/**/*.*")]):
+        if path.is_file() and path.suffix not in (".ipynb", ".md", ".pyc"):
+            digest.update(path.relative_to(root).as_posix().encode() + path.read_bytes())
+    return digest.digest()
+
+
+class Runs:
+    """Runs of the notebooks under `root`, side by side, since Sphinx must read them one by one for sphinx-proof."""
+
+    def __init__(self, timeout: int, root: Path = ROOT, store: Path = STORE) -> None:
+        self._timeout, self._root, self._store = timeout, root, store
+        self._surroundings = _surroundings(root)
+        self._pool = ThreadPoolExecutor(min(4, os.cpu_count() or 1))
+        self._started: dict[Path, Future[None]] = {}
+
+    def start(self, paths: Iterable[Path], *, afresh: bool) -> None:
+        """Begin to execute these notebooks. Unless `afresh`, one whose kept run is still good is skipped."""
+        for path in paths:
+            if afresh or not self._kept(path).exists():
+                self._started[path] = self._pool.submit(self._keep, path)
+
+    def result(self, path: Path) -> Run:
+        """The notebook's run. A cell that failed raises here."""
+        if path not in self._started:
+            self.start([path], afresh=False)
+        try:
+            if path in self._started:
+                self._started[path].result()
+        except BaseException:
+            self._pool.shutdown(cancel_futures=True)
+            raise
+        notebook, imported = json.loads(self._kept(path).read_text("utf-8"))
+        return Run(nbformat.from_dict(notebook), imported)
+
+    def _kept(self, path: Path) -> Path:
+        fingerprint = sha256(self._surroundings + path.read_bytes()).hexdigest()
+        return self._store / path.relative_to(self._root) / f"{fingerprint}.json"
+
+    def _keep(self, path: Path) -> None:
+        kept = self._kept(path)
+        kept.parent.mkdir(parents=True, exist_ok=True)
+        for older in kept.parent.iterdir():
+            older.unlink()
+        draft = kept.with_suffix(".part")  # An interrupted build must not leave half a run to be reused.
+        draft.write_text(json.dumps(_execute(path, self._timeout)), "utf-8")
+        draft.replace(kept)
