@@ -30,5 +30,5 @@ def verdicts(given):
     return {
         found[1]: cell.outputs[-1].data["text/plain"]
         for cell in given
-        if cell.cell_type == "code" and (found := re.search(r'^check\("(.+?)"', cell.source, re.MULTILINE))
+        if cell.cell_type == "code" and (found := re.search(r'^check\(\s*"(.+?)"', cell.source, re.MULTILINE))
     }

@@ -112,7 +112,7 @@ pairwise.aggregate({("A", "B"): 0.8}).winners
 analyze("hinge")  # refused
 binary.loss(1, 0.5, "hinge")  # refused
 binary.regret("0.8", 1)  # refused
-multiclass.decode(["A", "B"])  # refused
+multiclass.decode("AB")  # refused
 pairwise.hodge({"AB": 0.8})  # refused
 text: str = binary.bayes_risk(0.5)  # refused
 """
