@@ -1,8 +1,10 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# Most of what is installed is never imported, so Python compiles each module when it is.
+PIP_INSTALL = $(BIN)/pip install --quiet --disable-pip-version-check --no-compile
 # WORKERS=0 runs the tests in one process.
 WORKERS ?= auto
-PYTEST = $(BIN)/pytest --numprocesses $(WORKERS) --maxprocesses 4
+PYTEST = $(BIN)/pytest --numprocesses $(WORKERS) --maxprocesses 4 --dist worksteal
 
 .PHONY: book serve pdf offline address class homework lab test test-site test-install bench notebooks clean
 
@@ -49,21 +51,21 @@ test: .venv/installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	$(BIN)/lint-imports --no-cache
+	$(BIN)/lint-imports --no-cache --no-logo
 	$(PYTEST)
 	$(PYTEST) --dist loadscope --nbval book
 
 # Build both editions, and test what was built.
 test-site: .venv/installed-dev book
-	$(PYTEST) -m site
+	$(PYTEST) -m site tests/site
 
 # Install the wheel and the git URL into a new environment, and use each outside the checkout.
 test-install: .venv/installed-dev
-	$(PYTEST) -m install
+	$(PYTEST) -m install tests/test_package.py
 
 # ROWS=hinge runs only the rows whose names hold that text.
 bench: .venv/installed
-	$(BIN)/pip install --quiet --disable-pip-version-check -e ".[bench]"
+	$(PIP_INSTALL) -e ".[bench]"
 	$(BIN)/python -m benchmarks $(if $(ROWS),"$(ROWS)")
 
 # Run the notebooks and store their outputs, which nbval then holds them to.
@@ -77,9 +79,9 @@ clean:
 .venv/installed: requirements.txt pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "The course needs Python 3.11 or later. Name one, as in: make PYTHON=python3.12")'
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --disable-pip-version-check -r requirements.txt
+	$(PIP_INSTALL) -r requirements.txt
 	touch $@
 
 .venv/installed-dev: .venv/installed requirements-dev.txt
-	$(BIN)/pip install --quiet --disable-pip-version-check -r requirements-dev.txt
+	$(PIP_INSTALL) -r requirements-dev.txt
 	touch $@

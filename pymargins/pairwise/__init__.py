@@ -92,7 +92,7 @@ class HodgeSplit:
 
     #: The least-squares scores, which sum to 0. With names, a dict.
     scores: ByLabel
-    #: What the scores leave unexplained: a (K, K) table or, with names, a dict with each pair in both orders.
+    #: What the scores leave unexplained, in a (K, K) table or, with names, a dict with each pair in both orders.
     #: A pair that never met is 0 in the table and absent from the dict.
     cyclic: ByPair
     #: The cyclic part's share of the squared flow, weighted by any counts. It is 0 if there is no flow.

@@ -4,7 +4,10 @@ import json
 import subprocess
 import sys
 import tarfile
+from contextlib import suppress
 from hashlib import sha256
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from jupyterlite_pyodide_kernel.constants import PYODIDE_VERSION
 from packaging.utils import canonicalize_name
@@ -19,9 +22,12 @@ def from_npm(package):
     folder = CACHE / package
     if not (folder / "package").exists():
         folder.mkdir(parents=True, exist_ok=True)
-        subprocess.run(["npm", "pack", "--silent", package], cwd=folder, check=True, capture_output=True)
-        with tarfile.open(next(folder.glob("*.tgz"))) as archive:
-            archive.extractall(folder, filter="data")
+        with TemporaryDirectory(dir=folder) as scratch:
+            subprocess.run(["npm", "pack", "--silent", package], cwd=scratch, check=True, capture_output=True)
+            with tarfile.open(next(Path(scratch).glob("*.tgz"))) as archive:
+                archive.extractall(scratch, filter="data")
+            with suppress(OSError):  # Another worker was quicker.
+                Path(scratch, "package").rename(folder / "package")
     return folder / "package"
 
 

@@ -2,7 +2,7 @@
 
 import os
 import shutil
-from functools import partial
+from functools import cache, partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from threading import Thread
 
@@ -13,6 +13,8 @@ from tests.site.built import SITE
 
 # A notebook draws its cells one by one, which takes a while on a busy machine.
 expect.set_options(timeout=60_000)
+
+NO_OTHER_HOST = ["--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
 
 
 class Quiet(SimpleHTTPRequestHandler):
@@ -38,35 +40,41 @@ def browser():
     if not program:
         pytest.fail("The site's tests need Chromium. Put it on PATH, or name it in CHROMIUM.")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program)
+        yield playwright.chromium.launch(executable_path=program, args=[*NO_OTHER_HOST, "--disable-gpu"])
+
+
+@pytest.fixture(scope="session")
+def tab(browser):
+    """One tab for all visits, as a reader has. A new one would compile the theme and MathJax again each time."""
+    return cache(lambda has_touch: browser.new_page(has_touch=has_touch))
 
 
 @pytest.fixture
-def visit(browser, base):
+def visit(tab, base):
     """Open a page. Script errors, failed requests and requests to other hosts fail the test as it ends."""
-    contexts, faults = [], []
+    pages, faults = [], []
+    listeners = {
+        "request": lambda sent: sent.url.startswith((base, "data:")) or faults.append(f"outside: {sent.url}"),
+        "response": lambda reply: reply.status >= 400 and faults.append(f"{reply.status} {reply.url}"),
+        "pageerror": lambda error: faults.append(f"script error: {error}"),
+        "console": lambda line: line.type == "error" and faults.append(f"{line.text} {line.location}"),
+    }
 
-    def refuse(route):
-        faults.append(f"outside request: {route.request.url}")
-        route.abort()
-
-    def visit(path, width=1280, theme="light", **options):
-        context = browser.new_context(viewport={"width": width, "height": 844}, color_scheme=theme, **options)
-        contexts.append(context)
-        context.route(lambda url: not url.startswith("http://127.0.0.1:"), refuse)
-        page = context.new_page()
-        page.on("pageerror", lambda error: faults.append(f"script error: {error}"))
-        page.on(
-            "console", lambda line: line.type == "error" and faults.append(f"{line.text} {line.location}")
-        )
-        page.on(
-            "response", lambda reply: reply.status >= 400 and faults.append(f"{reply.status} {reply.url}")
-        )
+    def visit(path, width=1280, theme="light", has_touch=False):
+        pages.append(page := tab(has_touch))
+        page.set_viewport_size({"width": width, "height": 844})
+        page.emulate_media(media="screen", color_scheme=theme)
+        for event, listener in listeners.items():
+            page.on(event, listener)
         page.goto(base + path)
         page.wait_for_selector("html[data-ready]")
         return page
 
     yield visit
-    for context in contexts:
-        context.close()
+    for page in pages:
+        page.evaluate("localStorage.clear(); sessionStorage.clear()")
+        page.mouse.move(0, 0)
+        page.goto("about:blank")
+        for event, listener in listeners.items():
+            page.remove_listener(event, listener)
     assert faults == []

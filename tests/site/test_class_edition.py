@@ -4,6 +4,7 @@ import html
 import json
 import re
 import zipfile
+from functools import cache
 
 import pytest
 from sphinx.search.en import SearchEnglish
@@ -29,15 +30,13 @@ def readable(name, data):
     return re.sub(r"\\n(?=\")", " ", text)
 
 
-def everything_in(site):
-    texts = []
+def files_in(site):
     for path in site.rglob("*"):
         if path.suffix in (".whl", ".zip"):
             with zipfile.ZipFile(path) as archive:
-                texts += [readable(name, archive.read(name)) for name in archive.namelist()]
+                yield from ((name, archive.read(name)) for name in archive.namelist())
         elif path.is_file() and path.suffix not in (".png", ".woff", ".woff2", ".ttf", ".map"):
-            texts.append(readable(path.name, path.read_bytes()))
-    return words(" ".join(texts))
+            yield path.name, path.read_bytes()
 
 
 PUBLIC = words(" ".join(readable(path.name, student_copy(path).encode()) for path in sources()))
@@ -51,12 +50,29 @@ def telltales(cell):
     return [text for text in found if text not in PUBLIC]
 
 
+TELLTALES = {
+    piece
+    for path in WORKSHEETS
+    for cell in cells(path)
+    if "solution" in tags(cell)
+    for piece in telltales(cell)
+}
+
+
+@cache
+def telltales_in(name, data):
+    """The editions share most of their files. A stretch can only be in a file that has all its inner words."""
+    text = words(readable(name, data))
+    vocabulary = set(text.split())
+    return {piece for piece in TELLTALES if vocabulary.issuperset(piece.split()[1:-1]) and piece in text}
+
+
 def solutions_in(site):
     """For each chapter, whether each of its solution cells can be found."""
-    haystack = everything_in(site)
+    found = {piece for name, data in files_in(site) for piece in telltales_in(name, data)}
     return {
         int(path.name[:2]): [
-            any(piece in haystack for piece in telltales(cell))
+            any(piece in found for piece in telltales(cell))
             for cell in cells(path)
             if "solution" in tags(cell)
         ]

@@ -11,6 +11,16 @@ from tests.chapters import cases_of
 
 pytestmark = pytest.mark.site
 
+MOVE = """(sliders, values) => sliders.forEach((slider, i) => {
+  slider.value = values[i];
+  slider.dispatchEvent(new Event("input", {bubbles: true}));
+})"""
+READ = """(explorer) => {
+  const root = explorer.shadowRoot ?? explorer, form = root.querySelector("form");
+  const texts = (selector) => [...root.querySelectorAll(selector)].map((e) => e.textContent);
+  return [Object.fromEntries(new FormData(form)), form.innerHTML, texts("dd"), texts(".note")];
+}"""
+
 
 def as_shown(text):
     try:
@@ -20,10 +30,9 @@ def as_shown(text):
 
 
 def agrees(explorer, model):
-    state = explorer.locator("form").evaluate("form => Object.fromEntries(new FormData(form))")
+    state, html, *texts = explorer.evaluate(READ)
     readouts, pictured = model(**{name: F(value) for name, value in state.items()})
-    shown = [as_shown(text) for text in explorer.locator("dd").all_text_contents()]
-    notes = [as_shown(text) for text in explorer.locator(".note").all_text_contents()]
+    shown, notes = ([as_shown(text) for text in group] for group in texts)
     numbers = [note for note in notes if isinstance(note, float)]
     for found, wanted in zip([*shown, *numbers], [*readouts, *pictured], strict=True):
         if callable(wanted):
@@ -32,7 +41,7 @@ def agrees(explorer, model):
             assert found == (
                 wanted if isinstance(wanted, str) else pytest.approx(float(wanted), abs=5.1e-4)
             ), state
-    assert "NaN" not in explorer.locator("form").inner_html()
+    assert "NaN" not in html
     return state
 
 
@@ -43,14 +52,15 @@ def test_shows_the_numbers_of_the_package(visit, path):
     expect(explorer.locator("dd")).to_have_text(opening)
     sliders, options = explorer.locator("[type=range]").all(), explorer.locator("[type=radio]").all()
     rng = random.Random(0)
+    ranges = [[F(slider.get_attribute(name)) for name in ("min", "max", "step")] for slider in sliders]
     for turn in range(getattr(cases_of(path), "TURNS", 40)):
-        for slider in sliders:
-            low, high, step = (F(slider.get_attribute(name)) for name in ("min", "max", "step"))
+        values = []
+        for low, high, step in ranges:
             steps = int((high - low) / step)
             # The ends and the middle come often: that is where the ties and the edge cases are.
             position = rng.choice([0, steps // 2, steps, *rng.choices(range(steps + 1), k=4)])
-            move = "(e, v) => { e.value = v; e.dispatchEvent(new Event('input', {bubbles: true})) }"
-            slider.evaluate(move, float(low + position * step))
+            values.append(float(low + position * step))
+        explorer.locator("[type=range]").evaluate_all(MOVE, values)
         if options:
             options[turn % len(options)].check()
         agrees(explorer, model)

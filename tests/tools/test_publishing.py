@@ -7,9 +7,8 @@ import pytest
 
 from tests.book import CHAPTERS, WORKSHEETS, cells
 from tools import address, pdf
-from tools.site import browser, extension, media
+from tools.site import extension, media
 from tools.site.copies import ROOT, student_copy
-from tools.site.execution import Run
 from tools.site.pages import tags
 
 URL = "https://github.com/OWNER/NAME"
@@ -87,14 +86,3 @@ def test_the_pdf_names_what_to_install(monkeypatch):
     monkeypatch.setenv("PATH", "")
     with pytest.raises(SystemExit, match=r"(?s)lacks latexmk and xelatex.*apt install latexmk"):
         pdf.main()
-
-
-def test_browsers_keep_finding_their_readers_work():
-    assert browser._settings()["contentsStorageName"] == "margin-losses"
-
-
-def test_the_first_cell_imports_only_what_the_kernel_would_lack():
-    notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell("import matplotlib.pyplot as plt")])
-    copy = browser.browser_copy(Run(notebook, ["matplotlib", "mpmath", "numpy", "scipy", "sympy"]))
-    lines = nbformat.reads(copy, as_version=4).cells[0].source.splitlines()
-    assert [line.split()[1] for line in lines] == ["scipy", "matplotlib.pyplot"]

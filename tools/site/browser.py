@@ -35,16 +35,15 @@ def _repack(name: str, folder: Path) -> Path:
 
 
 def browser_copy(run: Run) -> str:
-    """The student copy, with a first cell that makes the kernel fetch what the package will import."""
+    """The student copy. Its first cell imports each library that the package needs before any cell has fetched it."""
+    cells = [(cell.execution_count, cell) for cell in run.notebook.cells if cell.get("execution_count")]
     notebook = for_students(run.notebook)
-    for first in [cell for cell in notebook.cells if cell.cell_type == "code"][:1]:
-        fetched = {*_PRELOADED, "mpmath", *re.findall(r"^(?:import|from) (\w+)", first.source, re.MULTILINE)}
-        lines = [
-            f"import {name}  # This makes the browser fetch it."
-            for name in run.imported
-            if name not in fetched
-        ]
-        first.source = "\n".join([*lines, first.source])
+    kept = [(count, cell) for count, cell in cells if cell in notebook.cells]
+    for library, first_use in sorted(run.imported.items(), reverse=True):
+        earlier = "\n".join(cell.source for count, cell in kept if count <= first_use)
+        fetched = {*_PRELOADED, "mpmath", *re.findall(r"^(?:import|from) (\w+)", earlier, re.MULTILINE)}
+        if kept and library not in fetched:
+            kept[0][1].source = f"import {library}  # This makes the browser fetch it.\n{kept[0][1].source}"
     return nbformat.writes(notebook)
 
 

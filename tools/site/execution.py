@@ -2,6 +2,7 @@
 
 import json
 import os
+from ast import literal_eval
 from collections.abc import Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
 from hashlib import sha256
@@ -23,13 +24,13 @@ STORE = ROOT / "_build" / "executed"
 class Run(NamedTuple):
     #: The notebook with fresh outputs.
     notebook: NotebookNode
-    #: The libraries that the package imported on the way.
-    imported: list[str]
+    #: The libraries that the package imported on the way, each with the execution count at its first use.
+    imported: dict[str, int]
 
 
 def _execute(path: Path, timeout: int) -> Run:
     notebook = nbformat.read(path, as_version=4)
-    notebook.cells.append(nbformat.v4.new_code_cell(f"from {imports.__name__} import seen\nprint(*seen())"))
+    notebook.cells.append(nbformat.v4.new_code_cell(f"from {imports.__name__} import FIRST_USE\nFIRST_USE"))
     client = NotebookClient(
         notebook,
         timeout=timeout,
@@ -39,7 +40,7 @@ def _execute(path: Path, timeout: int) -> Run:
     )
     # The notebooks share the cores, and import the package from this checkout.
     client.execute(env={"OMP_NUM_THREADS": "1", **os.environ, "PYTHONPATH": str(ROOT)})
-    return Run(notebook, "".join(output.text for output in notebook.cells.pop().outputs).split())
+    return Run(notebook, literal_eval(notebook.cells.pop().outputs[-1].data["text/plain"]))
 
 
 def _surroundings(root: Path) -> bytes:

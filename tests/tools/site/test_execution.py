@@ -44,4 +44,4 @@ def test_a_run_is_reused_until_the_package_or_the_data_changes(tmp_path):
 
 def test_a_run_names_the_libraries_that_the_package_imported(tmp_path):
     code = "import yaml\nfrom pymargins import pairwise\npairwise.fit_bradley_terry([1, 2], [2, 1])"
-    assert build(write(tmp_path / "sheet.ipynb", code)).imported == ["numpy", "scipy"]
+    assert build(write(tmp_path / "sheet.ipynb", code)).imported == {"numpy": 1, "scipy": 1}

@@ -1,0 +1,23 @@
+import nbformat
+from nbformat.v4 import new_code_cell, new_notebook
+
+from tools.site import browser
+from tools.site.execution import Run
+
+
+def test_browsers_keep_finding_their_readers_work():
+    assert browser._settings()["contentsStorageName"] == "margin-losses"
+
+
+def test_the_first_cell_imports_only_what_the_kernel_would_lack():
+    sources = [
+        "import pymargins",
+        "import matplotlib.pyplot as plt",
+        "import pandas",
+        "from scipy import stats",
+    ]
+    cells = [new_code_cell(source, execution_count=n) for n, source in enumerate(sources, start=1)]
+    cells[2].metadata.tags = ["solution"]
+    first_use = {"numpy": 1, "mpmath": 1, "matplotlib": 2, "scipy": 2, "pandas": 4}
+    copy = nbformat.reads(browser.browser_copy(Run(new_notebook(cells=cells), first_use)), as_version=4)
+    assert [line.split()[1] for line in copy.cells[0].source.splitlines()] == ["pandas", "scipy", "pymargins"]
