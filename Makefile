@@ -1,7 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
-# Most of what is installed is never imported, so Python compiles each module when it is.
-PIP_INSTALL = $(BIN)/pip install --quiet --disable-pip-version-check --no-compile
+PIP_INSTALL = $(BIN)/pip install --quiet --disable-pip-version-check
 # WORKERS=0 runs the tests in one process.
 WORKERS ?= auto
 PYTEST = $(BIN)/pytest --numprocesses $(WORKERS) --maxprocesses 4 --dist worksteal

@@ -16,7 +16,7 @@ MOVE = """(sliders, values) => sliders.forEach((slider, i) => {
   slider.dispatchEvent(new Event("input", {bubbles: true}));
 })"""
 READ = """(explorer) => {
-  const root = explorer.shadowRoot ?? explorer, form = root.querySelector("form");
+  const root = explorer.shadowRoot, form = root.querySelector("form");
   const texts = (selector) => [...root.querySelectorAll(selector)].map((e) => e.textContent);
   return [Object.fromEntries(new FormData(form)), form.innerHTML, texts("dd"), texts(".note")];
 }"""
