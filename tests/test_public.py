@@ -2,6 +2,7 @@
 
 import dataclasses
 import inspect
+import pickle
 import re
 import typing
 from importlib import import_module
@@ -35,6 +36,13 @@ def test_a_class_shows_its_source_and_lives_where_it_is_named(name):
     assert CLASSES[name].__module__ == module
     assert f"class {short}" in inspect.getsource(CLASSES[name])
     assert f"class {short}" in shown(CLASSES[name], 2)
+
+
+def test_a_function_shows_its_source_and_can_be_sent_to_another_process():
+    for name, function in PUBLIC.items():
+        if inspect.isfunction(function):
+            assert f"def {name.rpartition('.')[2]}(" in inspect.getsource(function)
+            assert pickle.loads(pickle.dumps(function)) is function
 
 
 @pytest.mark.parametrize(

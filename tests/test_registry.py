@@ -101,6 +101,7 @@ def test_a_clash_is_named(add, folder, message):
 
 
 @pytest.mark.parametrize("engine", [course, plot, theorems])
-def test_an_unknown_name(engine):
+def test_an_engine_lists_its_names_and_refuses_others(engine):
+    assert set(engine.__all__) <= set(dir(engine))
     with pytest.raises(AttributeError, match="has no attribute 'nothing'"):
         _ = engine.nothing

@@ -45,6 +45,10 @@ def __getattr__(name: str) -> tuple[str, ...]:
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
 
+def __dir__() -> list[str]:
+    return list(__all__)
+
+
 @dataclass(frozen=True, repr=False)
 class Feedback:
     """The verdict on an answer. A notebook shows its message."""

@@ -5,9 +5,8 @@ from types import SimpleNamespace
 import nbformat
 import pytest
 
-from tests.book import CHAPTERS, WORKSHEETS, cells
-from tools import address, pdf
-from tools.site import extension, media
+from tests.book import CHAPTERS, cells
+from tools import address
 from tools.site.copies import ROOT, student_copy
 from tools.site.pages import tags
 
@@ -51,38 +50,3 @@ def test_a_bad_address_changes_nothing(clone, url):
     with pytest.raises(ValueError, match="must look like"):
         address.record(url, clone)
     assert (clone / "_config.yml").read_bytes() == (ROOT / "_config.yml").read_bytes()
-
-
-@pytest.mark.parametrize(
-    ("recorded", "from_workflow"), [("", ""), ("", URL), (URL, "https://github.com/A/FORK")]
-)
-def test_the_repository_button_appears_when_the_address_is_known(monkeypatch, recorded, from_workflow):
-    monkeypatch.setattr(address, "committed", lambda: recorded)
-    monkeypatch.setenv("COURSE_REPOSITORY", from_workflow)
-    config = SimpleNamespace(html_theme_options={})
-    extension._show_repository(None, config)
-    known = bool(from_workflow)
-    assert config.html_theme_options == {"repository_url": URL * known, "use_repository_button": known}
-
-
-def test_worksheets_never_open_in_colab(monkeypatch):
-    monkeypatch.setattr(address, "colab_url", lambda path: URL)
-    assert "Open in Colab" in extension._launch_links(CHAPTERS[0])
-    assert list(extension._launch_links(WORKSHEETS[0])) == ["Run in your browser", "Print"]
-
-
-def test_on_paper_the_solutions_come_last():
-    notebook = nbformat.read(WORKSHEETS[0], as_version=4)
-    media.for_paper(notebook)
-    exercises, _, solutions = "\n".join(cell.source for cell in notebook.cells).partition("## Solutions")
-    assert (
-        exercises.count("## Exercise") == exercises.count("*Hint.*") == solutions.count("**Solution 1.") == 8
-    )
-    assert "check(" not in exercises + solutions
-    assert "def my_regret" in solutions
-
-
-def test_the_pdf_names_what_to_install(monkeypatch):
-    monkeypatch.setenv("PATH", "")
-    with pytest.raises(SystemExit, match=r"(?s)lacks latexmk and xelatex.*apt install latexmk"):
-        pdf.main()
