@@ -56,17 +56,27 @@ def is_broken(link, base):
     )
 
 
-@pytest.mark.parametrize(("width", "theme"), [(390, "dark"), (1280, "light")])
 @pytest.mark.parametrize("path", PAGES)
-def test_page_is_sound(visit, base, path, width, theme):
-    page = visit(path, width, theme)
+def test_page_is_sound_on_a_dark_phone_and_a_light_desk(visit, base, path):
+    page = visit(path, 390, "dark")
     page.evaluate("document.querySelectorAll('.bd-article details').forEach((e) => (e.open = true))")
     page.evaluate("Promise.all([...document.images].map((e) => e.decode().catch(() => {})))")
-    page.wait_for_function("document.getAnimations().every((a) => a.playState !== 'running')")
+    page.add_script_tag(path=from_npm("axe-core@4.14.1") / "axe.min.js")
+    for width, theme in ((390, "dark"), (1280, "light")):
+        page.set_viewport_size({"width": width, "height": 844})
+        page.emulate_media(color_scheme=theme)
+        page.wait_for_function(
+            f"innerWidth === {width} && document.documentElement.dataset.theme === '{theme}'"
+        )
+        page.evaluate("new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn)))")
+        page.wait_for_function("document.getAnimations().every((a) => a.playState !== 'running')")
+        is_sound(page, base)
+
+
+def is_sound(page, base):
     assert page.evaluate(FAULTS) == []
     links = page.eval_on_selector_all("a[href]", "links => links.map((a) => a.href)")
     assert [link for link in set(links) if is_broken(link, base)] == []
-    page.add_script_tag(path=from_npm("axe-core@4.14.1") / "axe.min.js")
     found = page.evaluate("axe.run({resultTypes: ['violations']})")["violations"]
     assert [
         (rule["id"], node["html"][:200], node["failureSummary"][:300])
