@@ -9,9 +9,10 @@ def reachable(edges: Array) -> Array:
     """Whether a path, perhaps of no steps, leads from a to b."""
     if (edges | np.eye(len(edges), dtype=bool)).all():  # The usual case needs no SciPy.
         return np.ones_like(edges)
+    from scipy.sparse import csr_array
     from scipy.sparse.csgraph import shortest_path
 
-    return np.isfinite(shortest_path(np.ascontiguousarray(edges), unweighted=True))
+    return np.isfinite(shortest_path(csr_array(edges), unweighted=True))
 
 
 def stationary(rates: Array) -> Array:
