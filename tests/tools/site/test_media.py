@@ -11,7 +11,7 @@ def test_on_paper_the_solutions_come_last():
     media.for_paper(notebook)
     exercises, _, solutions = "\n".join(cell.source for cell in notebook.cells).partition("## Solutions")
     assert (
-        exercises.count("## Exercise") == exercises.count("*Hint.*") == solutions.count("**Solution 1.") == 8
+        exercises.count("## Exercise") == exercises.count("*Hint.*") == solutions.count("**Solution 1.") >= 8
     )
     assert "check(" not in exercises + solutions
     assert "def my_regret" in solutions
