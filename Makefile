@@ -1,8 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
 PIP_INSTALL = $(BIN)/pip install --quiet --disable-pip-version-check
-# pip compiles on one core. Some libraries ship files that are not meant to compile, which pip passes over too.
-COMPILE = $(BIN)/python -W ignore -m compileall -qq -j 0 .venv/lib || true
 # WORKERS=0 runs the tests in one process.
 WORKERS ?= auto
 PYTEST = $(BIN)/pytest --numprocesses $(WORKERS) --maxprocesses 4 --dist worksteal
@@ -80,11 +78,9 @@ clean:
 .venv/installed: requirements.txt pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "The course needs Python 3.11 or later. Name one, as in: make PYTHON=python3.12")'
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
-	$(PIP_INSTALL) --no-compile -r requirements.txt
-	@$(COMPILE)
+	$(PIP_INSTALL) -r requirements.txt
 	touch $@
 
 .venv/installed-dev: .venv/installed requirements-dev.txt
-	$(PIP_INSTALL) --no-compile -r requirements-dev.txt
-	@$(COMPILE)
+	$(PIP_INSTALL) -r requirements-dev.txt
 	touch $@
