@@ -39,7 +39,8 @@ def _execute(path: Path, timeout: int) -> Run:
         extra_arguments=[f"--IPKernelApp.extra_extensions={imports.__name__}"],
     )
     # The notebooks share the cores, and import the package from this checkout.
-    client.execute(env={"OMP_NUM_THREADS": "1", **os.environ, "PYTHONPATH": str(ROOT)})
+    search = os.pathsep.join(filter(None, [str(ROOT), os.environ.get("PYTHONPATH")]))
+    client.execute(env={"OMP_NUM_THREADS": "1", **os.environ, "PYTHONPATH": search})
     return Run(notebook, literal_eval(notebook.cells.pop().outputs[-1].data["text/plain"]))
 
 

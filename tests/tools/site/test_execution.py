@@ -45,3 +45,10 @@ def test_a_run_is_reused_until_the_package_or_the_data_changes(tmp_path):
 def test_a_run_names_the_libraries_that_the_package_imported(tmp_path):
     code = "import yaml\nfrom pymargins import pairwise\npairwise.fit_bradley_terry([1, 2], [2, 1])"
     assert build(write(tmp_path / "sheet.ipynb", code)).imported == {"numpy": 1, "scipy": 1}
+
+
+def test_a_notebook_finds_what_is_on_the_user_s_path(tmp_path, monkeypatch):
+    (tmp_path / "elsewhere").mkdir()
+    (tmp_path / "elsewhere" / "helper.py").write_text("print('found')")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path / "elsewhere"))
+    assert printed(write(tmp_path / "sheet.ipynb", "import helper")) == "found\n"
