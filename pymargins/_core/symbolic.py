@@ -16,6 +16,7 @@ from pymargins._core import callables, numbers
 from pymargins._core.numbers import Array
 
 U = sp.Symbol("u", real=True)
+SWITCHES = (sp.Max, sp.Min, sp.Abs, sp.sign, sp.Heaviside, sp.Rel)
 
 #: Margins at which two descriptions of one loss are compared.
 PROBES = [sp.Rational(n, 4) for n in (-13, -8, -4, -2, -1, 0, 1, 2, 3, 4, 8, 13)]
@@ -45,10 +46,16 @@ def parse(text: str, **constants: Any) -> Any:
     return sp.parse_expr(text, {"u": U, **constants})
 
 
+def tests_of(switch: Any) -> list[Any]:
+    """The expressions whose signs decide which branch one of the `SWITCHES` takes."""
+    if isinstance(switch, (sp.Max, sp.Min, sp.Rel)):
+        return [a - b for a, b in combinations(switch.args, 2)]
+    return [switch.args[0]]
+
+
 def switches(expr: Any) -> list[float]:
     """The margins at which a formula may change from one piece to another, where polynomials decide that."""
-    tests = [a - b for node in expr.atoms(sp.Max, sp.Min, sp.Rel) for a, b in combinations(node.args, 2)]
-    tests += [node.args[0] for node in expr.atoms(sp.Abs, sp.sign, sp.Heaviside)]
+    tests = [test for switch in expr.atoms(*SWITCHES) for test in tests_of(switch)]
     polynomials = [sp.Poly(test, U) for test in tests if test.has(U) and test.is_polynomial(U)]
     return [root.real for poly in polynomials for root in np.roots(np.array(poly.all_coeffs(), float))]
 

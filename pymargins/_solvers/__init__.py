@@ -1,1 +1,1 @@
-"""Numerical methods on checked arrays. They know nothing of names or of public results."""
+"""The numerical methods behind the public functions. They take checked input."""

@@ -3,18 +3,17 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import combinations, islice, pairwise
+from itertools import islice, pairwise
 from typing import Any
 
 import sympy as sp
 from sympy.functions.elementary.hyperbolic import HyperbolicFunction
 
-from pymargins._core.symbolic import U
+from pymargins._core.symbolic import SWITCHES, U, tests_of
 from pymargins.calibration._algebra import Undecided, inside, limit, short, sign, zeros
 from pymargins.calibration._samples import refuse_infinite
 
 _MOST_PIECES = 12
-_SWITCHES = (sp.Max, sp.Min, sp.Abs, sp.sign, sp.Heaviside, sp.Rel)
 _SMOOTH = (sp.exp, sp.log, sp.atan, sp.erf, sp.erfc)
 
 
@@ -86,14 +85,11 @@ class Pieces:
 
 def _split(both: Any, low: Any, high: Any) -> Iterator[Piece]:
     """Resolve the innermost switch on each interval where it stays put, until none is left."""
-    switch = next((node for node in sp.postorder_traversal(both) if isinstance(node, _SWITCHES)), None)
+    switch = next((node for node in sp.postorder_traversal(both) if isinstance(node, SWITCHES)), None)
     if switch is None:
         yield from (Piece(*ends, *both) for ends in _intervals([], both, low, high))
         return
-    if isinstance(switch, (sp.Max, sp.Min, sp.Rel)):
-        tests = [a - b for a, b in combinations(switch.args, 2)]
-    else:
-        tests = [switch.args[0]]
+    tests = tests_of(switch)
     for ends in _intervals(tests, sp.Tuple(*tests), low, high):
         yield from _split(both.xreplace({switch: _branch(switch, inside(*ends))}), *ends)
 

@@ -28,9 +28,8 @@ def theorem(
                 done.append(Step(f"The next step raised `{error!r}`.", False))
             return TheoremResult(name, statement, scope, tuple(done))
 
-        vars(check)["__signature__"] = signature(
-            check
-        )  # Help shows what it returns, and the source of its steps.
+        # Help shows what the check returns, and the source of its steps.
+        vars(check)["__signature__"] = signature(check)
         return update_wrapper(check, steps, ("__module__", "__name__", "__qualname__", "__doc__"))
 
     return decorate
